@@ -1,0 +1,1 @@
+"""From a source to chunks: fetching, reading each format, and chunking."""

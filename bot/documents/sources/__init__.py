@@ -1,0 +1,1 @@
+"""The places that documents come from, behind one interface."""

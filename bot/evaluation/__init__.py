@@ -1,0 +1,1 @@
+"""The eval set, and measuring answers against it."""

@@ -1,0 +1,28 @@
+"""What is searched for."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class ChunkKey:
+    document_id: str
+    version: int
+    position: int
+
+
+@dataclass(frozen=True, slots=True)
+class Exchange:
+    """One earlier turn of a thread. What a person said to other people has no answer."""
+
+    question: str
+    answer: str = ""
+    cited: tuple[ChunkKey, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    text: str
+    """The question, or its standalone rewrite."""
+    history: tuple[Exchange, ...] = ()
+    """Oldest first, and already limited to what the readers may see."""
+    rewritten: bool = False

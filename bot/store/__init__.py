@@ -1,0 +1,1 @@
+"""The records, the index, the cache and the job queue."""

@@ -1,0 +1,1 @@
+"""What people talk to: each handler parses, calls the engine and renders."""
