@@ -1,0 +1,91 @@
+"""The `[n]` markers in an answer: reading them, tidying them, and numbering them for people.
+
+In a finished draft every marker is a single `[n]` outside code. It follows a space, punctuation
+or another marker, never a word, and a source's own `[12]` is escaped as `\\[12\\]`.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+
+FENCE = r"^[ \t]*(?P<fence>`{3,}|~{3,})[^`\n]*$(?s:.*?)(?:^[ \t]*(?P=fence)[`~]*[ \t]*$|\Z)"
+CODE = re.compile(rf"{FENCE}|(?<![`\\])(?P<ticks>`+)(?!`)[^\n]+?(?<!`)(?P=ticks)(?!`)", re.M)
+
+_RANGE = r"\d{1,3}(?: ?[-–] ?\d{1,3})?"
+_LABEL = r"(?:\^|(?:sources?|passages?) )?"
+_ONE = rf"[\[【]{_LABEL}{_RANGE}(?: ?[,;] ?{_LABEL}{_RANGE})*[\]】]"
+_WRITTEN_RUN = re.compile(rf"(?P<space>[ \t]?)(?<!\\)(?P<run>{_ONE}(?:(?:, ?| )?{_ONE})*)", re.I)
+_FINISHED_RUN = re.compile(r"(?<![A-Za-z0-9_\\\])])(?:\[\d{1,3}\])+")
+_SUBSCRIPTED = re.compile(r"(?<![^\s(])[A-Za-z_][\w.]*(?:\(\))?$", re.ASCII)
+_ENDS_CLAUSE = re.compile(r"[.!?,;:]?\s*$|[.!?]\s")
+
+
+def outside_code(text: str, change: Callable[[str], str]) -> str:
+    """Apply `change` to each stretch of text that is neither fenced nor inline code."""
+    parts, start = [], 0
+    for code in CODE.finditer(text):
+        parts += [change(text[start : code.start()]), code[0]]
+        start = code.end()
+    return "".join([*parts, change(text[start:])])
+
+
+def markers(numbers: Iterable[int]) -> str:
+    return "".join(f"[{n}]" for n in dict.fromkeys(numbers))
+
+
+def cited_numbers(text: str) -> tuple[int, ...]:
+    """The numbers that a finished draft cites, in order of first use."""
+    runs = _FINISHED_RUN.findall(CODE.sub(" ", text))
+    return tuple(dict.fromkeys(int(n) for run in runs for n in re.findall(r"\d+", run)))
+
+
+def renumber(text: str, citations: Sequence[int]) -> str:
+    """Turn rank numbers into places in `citations`, counted from 1."""
+    shown = {str(n): str(place) for place, n in enumerate(citations, 1)}
+
+    def renumber_run(run: re.Match[str]) -> str:
+        return re.sub(r"\d+", lambda n: shown.get(n[0], n[0]), run[0])
+
+    return outside_code(text, lambda prose: _FINISHED_RUN.sub(renumber_run, prose))
+
+
+def without_markers(text: str) -> str:
+    """A finished draft as plain prose, such as for a later turn's history."""
+    return outside_code(text, lambda prose: re.sub(f" ?{_FINISHED_RUN.pattern}", "", prose))
+
+
+def take_markers(sentence: str, sources: str = "") -> tuple[str, tuple[int, ...]]:
+    """A model's sentence without its markers, and their numbers, whether or not those exist.
+
+    `rows[0]` is a subscript, but `days[1].` is a marker, unless the sources spell it that way.
+    """
+    numbers: list[int] = []
+
+    def take(match: re.Match[str]) -> str:
+        found = _numbers_in(match["run"])
+        name = None if match["space"] else _SUBSCRIPTED.search(match.string[: match.start()][-80:])
+        if name and (
+            0 in found
+            or name[0] + match["run"] in sources
+            or not _ENDS_CLAUSE.match(match.string, match.end())
+        ):
+            return match[0]
+        numbers.extend(found)
+        return ""
+
+    text = outside_code(sentence, lambda prose: _WRITTEN_RUN.sub(take, prose))
+    return text.strip(), tuple(dict.fromkeys(numbers))
+
+
+def _numbers_in(run: str) -> list[int]:
+    spans = re.findall(r"(\d+)(?: ?[-–] ?(\d+))?", run)
+    return [n for first, last in spans for n in range(int(first), int(last or first) + 1)]
+
+
+def escape_markers(quotation: str) -> str:
+    """Keep a source's own references, such as `[12]`, from being read as ours."""
+
+    def escape(run: re.Match[str]) -> str:
+        return run[0].replace("[", "\\[").replace("]", "\\]")
+
+    pattern = rf"(?<![A-Za-z0-9_\\\])])(?:{_ONE})+"
+    return outside_code(quotation, lambda prose: re.sub(pattern, escape, prose))
