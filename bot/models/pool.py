@@ -1,0 +1,79 @@
+"""The bounded threads that local models run in."""
+
+import asyncio
+import itertools
+import os
+import queue
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+_QUESTION, _BACKGROUND, _STOP = range(3)
+_MOST_THREADS = 8
+
+
+def default_threads() -> int:
+    """OMP_NUM_THREADS if it is set, and otherwise the cores that this process may use."""
+    limit = os.environ.get("OMP_NUM_THREADS", "").partition(",")[0].strip()
+    if limit.isdecimal() and int(limit) > 0:
+        return int(limit)
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, _MOST_THREADS)
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class _Job:
+    priority: int
+    arrival: int
+    call: Callable[[], Any] | None = field(compare=False)
+    future: "Future[Any]" = field(compare=False, default_factory=Future)
+
+
+class ModelPool:
+    """Runs blocking calls on a few threads, questions ahead of background work.
+
+    A running call is never interrupted, so background work must come in small pieces.
+    """
+
+    def __init__(self, threads: int) -> None:
+        self.threads = threads
+        self._jobs: queue.PriorityQueue[_Job] = queue.PriorityQueue()
+        self._arrivals = itertools.count()
+        self._workers: list[threading.Thread] = []
+        self._closed = False
+
+    async def run(self, fn: Callable[..., T], *args: object, background: bool = False) -> T:
+        if self._closed:
+            raise RuntimeError("The model pool is closed.")
+        if len(self._workers) < self.threads:
+            self._workers.append(threading.Thread(target=self._work, name="model", daemon=True))
+            self._workers[-1].start()
+        job = _Job(
+            _BACKGROUND if background else _QUESTION, next(self._arrivals), partial(fn, *args)
+        )
+        self._jobs.put(job)
+        result: T = await asyncio.wrap_future(job.future)
+        return result
+
+    def close(self) -> None:
+        """Cancel what is waiting, and let the calls in progress finish."""
+        self._closed = True
+        for _ in self._workers:
+            self._jobs.put(_Job(_STOP, next(self._arrivals), None))
+        while self._workers:
+            self._workers.pop().join()
+
+    def _work(self) -> None:
+        while (job := self._jobs.get()).call is not None:
+            if self._closed:
+                job.future.cancel()
+            elif job.future.set_running_or_notify_cancel():
+                try:
+                    job.future.set_result(job.call())
+                except BaseException as error:
+                    job.future.set_exception(error)
