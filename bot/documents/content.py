@@ -10,11 +10,12 @@ class BlockKind(StrEnum):
     LIST = "list"
     TABLE = "table"
     CODE = "code"
+    HEADING = "heading"
 
 
 @dataclass(frozen=True, slots=True)
 class Block:
-    """A paragraph, a list, a Markdown table with its header first, or unfenced code."""
+    """A heading, a paragraph, a list, a Markdown table with its header first, or unfenced code."""
 
     text: str
     kind: BlockKind = BlockKind.PROSE
