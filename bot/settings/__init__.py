@@ -1,13 +1,28 @@
 """All settings, as one frozen value that is read at start-up and passed in."""
 
+from typing import Any
+
 from bot.settings.answering import AnsweringSettings
 from bot.settings.deployment import DeploymentSettings
 from bot.settings.reading import ReadingSettings
 from bot.settings.retrieval import RetrievalSettings
 from bot.settings.sources import SourceSettings
+from bot.settings.workspace import WorkspaceSettings
 
 
 class Settings(
-    DeploymentSettings, SourceSettings, ReadingSettings, RetrievalSettings, AnsweringSettings
+    WorkspaceSettings,
+    DeploymentSettings,
+    SourceSettings,
+    ReadingSettings,
+    RetrievalSettings,
+    AnsweringSettings,
 ):
-    """Building one reads nothing; `bot.settings.loading` reads the file and the environment."""
+    """Building one reads nothing; `load_settings` reads the file and the environment."""
+
+    def behind_answers(self) -> dict[str, Any]:
+        """The settings that shape an answer, with no secret or server address among them."""
+        names = {*RetrievalSettings.model_fields, *AnsweringSettings.model_fields}
+        names |= {name for name in ReadingSettings.model_fields if name.startswith("chunk")}
+        shown = {name for name in names if not name.startswith("openai_")}
+        return self.model_dump(mode="json", include=shown)

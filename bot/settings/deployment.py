@@ -1,9 +1,10 @@
 """Settings for where Footnote runs and what it connects to."""
 
 from pathlib import Path
+from typing import Literal
 
 from platformdirs import user_data_path
-from pydantic import Field
+from pydantic import Field, SecretStr, field_validator
 
 from bot.settings.group import Group
 
@@ -13,3 +14,42 @@ class DeploymentSettings(Group):
 
     data: Path = Field(default_factory=lambda: user_data_path("footnote"))
     """The folder for all that is stored, except models."""
+    database_url: SecretStr | None = None
+    """A PostgreSQL URL for the records. Without it they are in SQLite, in the data folder."""
+    index_uri: str | None = None
+    """A folder or an `s3://` location for the index. Without it, it is in the data folder."""
+    redis_url: SecretStr | None = None
+    """Redis, for thread history, caches and the job queue. Without it they are in the process."""
+    host: str = "0.0.0.0"
+    """The address that `serve` listens on."""
+    port: int = Field(default=3000, ge=0, le=65535)
+    """The port for Slack's requests, health checks and metrics."""
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
+    """How much `serve` logs."""
+    history_ttl_seconds: int = Field(default=6 * 3600, gt=0)
+    """How long a thread's messages stay cached after its last question."""
+    answer_cache_seconds: int = Field(default=3600, ge=0)
+    """How long a repeated question is answered from the cache. 0 turns the cache off."""
+    sync_hours: float = Field(default=6, ge=0)
+    """How often `serve` refreshes URLs, folders and repositories. 0 turns that off."""
+    purge_hours: float = Field(default=24, gt=0)
+    """How often `serve` erases removed documents from the disk."""
+
+    @field_validator("data")
+    @classmethod
+    def _absolute(cls, folder: Path) -> Path:
+        return folder.expanduser().absolute()
+
+    @field_validator("redis_url")
+    @classmethod
+    def _redis_scheme(cls, url: SecretStr | None) -> SecretStr | None:
+        if url and not url.get_secret_value().startswith(("redis://", "rediss://", "unix://")):
+            raise ValueError("it should look like redis://localhost:6379/0")
+        return url
+
+    @field_validator("database_url")
+    @classmethod
+    def _database_scheme(cls, url: SecretStr | None) -> SecretStr | None:
+        if url and not url.get_secret_value().startswith(("postgres", "sqlite")):
+            raise ValueError("it should look like postgresql://user:password@host/footnote")
+        return url

@@ -1,0 +1,1 @@
+"""Running accepted work: once, to the end, whatever crashes."""

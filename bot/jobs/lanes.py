@@ -1,0 +1,46 @@
+"""Jobs in flight in this process, a bounded number to a lane."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+
+from bot.jobs.job import Lane
+
+log = logging.getLogger(__name__)
+
+# Questions mostly wait, for Slack and for the chat model. The models' own pool bounds the CPU.
+WIDTH = {Lane.QUESTIONS: 16, Lane.LIBRARY: 4}
+
+
+class Lanes:
+    def __init__(self, run: Callable[[str], Awaitable[None]]) -> None:
+        self._run = run
+        self._slots = {lane: asyncio.Semaphore(width) for lane, width in WIDTH.items()}
+        self._held: dict[str, asyncio.Task[None]] = {}
+        self._closing = False
+
+    def start(self, lane: Lane, job_id: str) -> asyncio.Task[None]:
+        """Run a job when its lane has room. Starting it again meanwhile does nothing more."""
+        if job_id not in self._held:
+            self._held[job_id] = asyncio.create_task(self._in_turn(lane, job_id))
+        return self._held[job_id]
+
+    async def close(self, grace_seconds: float) -> None:
+        """Start nothing more, let what is running finish for a while, and hand over the rest."""
+        self._closing = True
+        if self._held:
+            await asyncio.wait(self._held.values(), timeout=grace_seconds)
+        unfinished = list(self._held.values())
+        for task in unfinished:
+            task.cancel()
+        await asyncio.gather(*unfinished, return_exceptions=True)
+
+    async def _in_turn(self, lane: Lane, job_id: str) -> None:
+        try:
+            async with self._slots[lane]:
+                if not self._closing:
+                    await self._run(job_id)
+        except Exception:
+            log.exception("job %s could not be run", job_id)
+        finally:
+            del self._held[job_id]

@@ -1,0 +1,78 @@
+"""Accepting work, and seeing that some worker gets to it."""
+
+import asyncio
+import logging
+from collections.abc import Coroutine
+from typing import TYPE_CHECKING, Any
+
+from bot.jobs.job import Lane, Task
+from bot.jobs.lanes import Lanes
+from bot.jobs.runner import Runner
+from bot.settings import Settings
+from bot.store.codec import encode
+from bot.store.database import StoreUnavailableError
+from bot.store.jobs import Jobs
+
+if TYPE_CHECKING:
+    from bot.jobs.shared_queue import SharedQueue
+
+log = logging.getLogger(__name__)
+
+SWEEP_SECONDS = 2.0
+
+
+class JobQueue:
+    def __init__(self, settings: Settings, jobs: Jobs, namespace: str) -> None:
+        self._jobs = jobs
+        self._tasks: dict[str, Task[Any]] = {}
+        self._lanes = Lanes(Runner(jobs, self._tasks).run)
+        self._shared: dict[Lane, SharedQueue] = {}
+        self._background: set[asyncio.Task[None]] = set()
+        if settings.redis_url is not None:
+            from bot.jobs import shared_queue
+
+            url = settings.redis_url.get_secret_value()
+            for lane in Lane:
+                self._shared[lane] = shared_queue.SharedQueue(url, namespace, lane, self._lanes)
+
+    def register(self, task: Task[Any]) -> None:
+        self._tasks[task.kind] = task
+
+    async def accept(self, request: object, *, key: str, sender: str) -> None:
+        """Commit a job for the task that takes such requests. A repeated key does nothing."""
+        task = next(task for task in self._tasks.values() if task.request_type is type(request))
+        job_id = await self._jobs.accept(f"{task.kind}:{key}", task.kind, sender, encode(request))
+        if job_id is not None:
+            self._spawn(self._deliver(task.lane, job_id))
+
+    def start(self) -> None:
+        self._spawn(self._sweep())
+        for shared in self._shared.values():
+            self._spawn(shared.consume())
+
+    async def close(self, grace_seconds: float) -> None:
+        await self._lanes.close(grace_seconds)
+        for task in self._background:
+            task.cancel()
+        await asyncio.gather(*self._background, return_exceptions=True)
+
+    async def _deliver(self, lane: Lane, job_id: str) -> None:
+        if lane not in self._shared or not await self._shared[lane].push(job_id):
+            self._lanes.start(lane, job_id)
+
+    async def _sweep(self) -> None:
+        """Take up what a crash, a retry or a lost queue left open."""
+        while True:
+            try:
+                for lane in Lane:
+                    kinds = [task.kind for task in self._tasks.values() if task.lane is lane]
+                    for job_id in await self._jobs.waiting(kinds, free_for_seconds=1):
+                        self._lanes.start(lane, job_id)
+            except StoreUnavailableError as error:
+                log.warning("%s", error)
+            await asyncio.sleep(SWEEP_SECONDS)
+
+    def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
+        task = asyncio.create_task(work)
+        self._background.add(task)
+        task.add_done_callback(self._background.discard)

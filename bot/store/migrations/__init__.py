@@ -1,0 +1,1 @@
+"""Alembic migrations: each stored format leads to the next."""
