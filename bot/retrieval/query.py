@@ -26,3 +26,13 @@ class Query:
     history: tuple[Exchange, ...] = ()
     """Oldest first, and already limited to what the readers may see."""
     rewritten: bool = False
+    tags: tuple[str, ...] = ()
+    """If there are any, only documents that have one of them are searched."""
+
+
+@dataclass(frozen=True, slots=True)
+class WeightedText:
+    """One of the texts that a search blends: the question, or some of its history."""
+
+    text: str
+    weight: float = 1.0
