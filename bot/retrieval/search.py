@@ -3,6 +3,8 @@
 import asyncio
 from dataclasses import replace
 
+import numpy as np
+
 from bot.access import Audience
 from bot.documents.chunking import embedded_text
 from bot.models.chat import ChatModel
@@ -50,7 +52,7 @@ class Retriever:
         ]
         with stopwatch.stage("embed"):
             vectors = await self._models.embedder.embed_queries([each.text for each in texts])
-            vector = sum(each.weight * row for each, row in zip(texts, vectors, strict=True))
+            vector = np.array([each.weight for each in texts], np.float32) @ vectors
         depth = max(_LEG_DEPTH, k)
         with stopwatch.stage("search"):
             legs = await asyncio.gather(

@@ -29,6 +29,8 @@ _MOST_UNINDEXED_ROWS = 200
 _MOST_SMALL_COMMITS = 20
 # Readers that are still on an older version need its files.
 _KEEP_VERSIONS = timedelta(minutes=10)
+# LanceDB warns at zero.
+_LEAST_AGE = timedelta(milliseconds=1)
 
 
 class IndexUnavailableError(BotError):
@@ -188,7 +190,7 @@ class Index:
             await self._table.optimize(compaction_options={"materialize_deletions_threshold": 0.0})
             # Otherwise the words of deleted rows stay in the dictionary.
             await self._table.create_index("terms", config=_column_indexes()["terms"], replace=True)
-            await self._table.optimize(cleanup_older_than=older_than)
+            await self._table.optimize(cleanup_older_than=max(older_than, _LEAST_AGE))
         self._commits = 0
 
     async def drop(self) -> None:

@@ -69,7 +69,18 @@ class Reach:
 
 
 def schema(dimensions: int) -> pa.Schema:
-    texts = ["doc", "edition", "scope", "title", "type", "tags", "date", "text", "embedded", "terms"]
+    texts = [
+        "doc",
+        "edition",
+        "scope",
+        "title",
+        "type",
+        "tags",
+        "date",
+        "text",
+        "embedded",
+        "terms",
+    ]
     return pa.schema(
         [
             pa.field("id", pa.string(), nullable=False, metadata=_PRIMARY_KEY),
