@@ -27,6 +27,9 @@ _OPEN_ATTEMPTS = 4
 # Every query scans the rows and the fragments written since the last optimize.
 _MOST_UNINDEXED_ROWS = 200
 _MOST_SMALL_COMMITS = 20
+_MOST_SEGMENTS = 6
+# Compaction rewrites whole fragments, so this bounds what one deleted row costs.
+_FRAGMENT_ROWS = 32_768
 # Readers that are still on an older version need its files.
 _KEEP_VERSIONS = timedelta(minutes=10)
 # LanceDB warns at zero.
@@ -174,12 +177,19 @@ class Index:
     async def tidy(self) -> None:
         """Index and compact recent writes once they would slow searches. Otherwise it is cheap."""
         with _storage_errors():
-            unindexed = (await self._table.index_stats("terms_idx")).num_unindexed_rows
-            fragments = (await self._table.stats())["fragment_stats"]["num_small_fragments"]
-            commits = max(self._commits, fragments)
-            if unindexed >= _MOST_UNINDEXED_ROWS or commits >= _MOST_SMALL_COMMITS:
-                await self._table.optimize(cleanup_older_than=_KEEP_VERSIONS)
-                self._commits = 0
+            vectors = await self._table.index_stats("vector_idx")
+            fragments = (await self._table.stats())["fragment_stats"]["num_fragments"]
+            loose = fragments - vectors.num_indexed_rows // _FRAGMENT_ROWS
+            if (
+                vectors.num_unindexed_rows < _MOST_UNINDEXED_ROWS
+                and max(self._commits, loose) < _MOST_SMALL_COMMITS
+            ):
+                return
+            # Each optimize adds a segment to the vector index, and fragments are compacted only
+            # within a segment. Without this, both would pile up for ever.
+            if vectors.num_indices >= _MOST_SEGMENTS:
+                await self._rebuild("vector")
+            await self._optimize(_KEEP_VERSIONS)
 
     async def purge(self, older_than: timedelta) -> None:
         """Rewrite the table without its deleted rows, and unlink versions past this age.
@@ -187,10 +197,20 @@ class Index:
         The files that this call replaces are unlinked by the next, unless `older_than` is zero.
         """
         with _storage_errors():
-            await self._table.optimize(compaction_options={"materialize_deletions_threshold": 0.0})
-            # Otherwise the words of deleted rows stay in the dictionary.
-            await self._table.create_index("terms", config=_column_indexes()["terms"], replace=True)
-            await self._table.optimize(cleanup_older_than=max(older_than, _LEAST_AGE))
+            await self._optimize(None, materialize_deletions_threshold=0.0)
+            # Otherwise deleted words stay in the dictionary, and deleted vectors in a segment.
+            await self._rebuild("terms")
+            await self._rebuild("vector")
+            await self._optimize(max(older_than, _LEAST_AGE))
+
+    async def _rebuild(self, column: str) -> None:
+        await self._table.create_index(column, config=_column_indexes()[column], replace=True)
+
+    async def _optimize(self, keep_versions: timedelta | None, **compaction: float) -> None:
+        await self._table.optimize(
+            cleanup_older_than=keep_versions,
+            compaction_options={"target_rows_per_fragment": _FRAGMENT_ROWS, **compaction},
+        )
         self._commits = 0
 
     async def drop(self) -> None:
