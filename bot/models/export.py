@@ -13,9 +13,11 @@ from pathlib import Path
 import numpy as np
 import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
+from tokenizers import Encoding
 
 from bot.errors import BotError
-from bot.models.network import Floats, Head
+from bot.models.lean_encoder import make_lean
+from bot.models.network import Floats, Head, Network
 from bot.models.onnx_runtime import CARD_FILE, GRAPH_FILE, TOKENIZER_FILE, open_exported
 from bot.models.pretrained import Pretrained
 
@@ -43,15 +45,17 @@ def export(name: str, head: Head, folder: Path) -> None:
     (folder / CARD_FILE).write_text(json.dumps(asdict(original.card)), encoding="utf-8")
     graph, exact = folder / GRAPH_FILE, folder / "float32.onnx"
     try:
+        expected = _reference_outputs(original)
+        make_lean(original, first_token_only=head is Head.CLASSIFICATION)
         _trace(original, exact)
         # Seven-bit weights can't overflow on processors that lack VNNI.
         quantize_dynamic(
             exact, graph, weight_type=QuantType.QInt8, per_channel=True, reduce_range=True
         )
-        if _agrees(original, folder):
+        if _agrees(open_exported(folder), head, expected):
             return
         exact.replace(graph)
-        if not _agrees(original, folder):
+        if not _agrees(open_exported(folder), head, expected):
             graph.unlink()
     except (OSError, MemoryError):
         raise
@@ -75,17 +79,26 @@ def _trace(original: Pretrained, path: Path) -> None:
     )
 
 
-def _agrees(original: Pretrained, folder: Path) -> bool:
-    exported = open_exported(folder)
+def _sample(network: Network, head: Head) -> list[Encoding]:
+    if head is Head.EMBEDDING:
+        return [network.encode(text) for text in (*_QUESTIONS, *_PASSAGES)]
+    return [network.encode(question, text) for question in _QUESTIONS for text in _PASSAGES]
+
+
+def _reference_outputs(original: Pretrained) -> list[Floats]:
     if original.head is Head.EMBEDDING:
         texts = [*_QUESTIONS, *_PASSAGES]
-        ours = np.array(exported.run([exported.encode(text) for text in texts]))
-        theirs = original.model.encode(texts, prompt="", normalize_embeddings=True)
-        cosines = (ours * theirs).sum(axis=1) / np.linalg.norm(ours, axis=1)
+        return list(original.model.encode(texts, prompt="", normalize_embeddings=True))
+    return original.run(_sample(original.network(), original.head))
+
+
+def _agrees(exported: Network, head: Head, expected: list[Floats]) -> bool:
+    outputs = exported.run(_sample(exported, head))
+    if head is Head.EMBEDDING:
+        cosines = np.vecdot(outputs, expected) / np.linalg.norm(outputs, axis=1)
         return bool(cosines.min() >= _LEAST_COSINE)
-    pairs = [exported.encode(question, text) for question in _QUESTIONS for text in _PASSAGES]
-    logits, expected = _flat(exported.run(pairs)), _flat(original.run(pairs))
-    return bool(np.abs(logits - expected).mean() <= _MOST_LOGIT_ERROR * np.ptp(expected))
+    error = np.abs(_flat(outputs) - _flat(expected)).mean()
+    return bool(error <= _MOST_LOGIT_ERROR * np.ptp(_flat(expected)))
 
 
 def _flat(outputs: list[Floats]) -> Floats:

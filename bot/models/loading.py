@@ -18,7 +18,7 @@ from bot.models.network import Head, ModelUnavailableError, Network
 
 logger = logging.getLogger(__name__)
 
-_EXPORT_FORMAT = 1
+_EXPORT_FORMAT = 2
 _EXPORT_SECONDS = 3600
 _REFUSED = 2
 

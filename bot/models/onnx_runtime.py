@@ -24,7 +24,11 @@ def open_exported(folder: Path) -> Network:
     # A memory pattern is kept for each input length, and would only grow.
     options.enable_mem_pattern = False
     session = onnxruntime.InferenceSession(
-        str(folder / GRAPH_FILE), options, providers=["CPUExecutionProvider"]
+        str(folder / GRAPH_FILE),
+        options,
+        providers=["CPUExecutionProvider"],
+        # The fused kernel takes several times as long as the two that it replaces.
+        disabled_optimizers=["SkipLayerNormFusion"],
     )
     names = [each.name for each in session.get_inputs()]
 
