@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncIterator, Mapping
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from bot.documents.content import Content
 
@@ -56,3 +56,15 @@ class Source(Protocol):
         `known` maps the sources that an earlier reading gave to their validators. Each of
         them that has certainly disappeared is yielded as `Failed` with `gone` set.
         """
+
+
+@runtime_checkable
+class Countable(Protocol):
+    """A source that can cheaply tell how long it is, for a progress bar."""
+
+    async def size(self) -> int | None:
+        """How many files there are. An archive is one file, and gives an item for each member."""
+
+
+async def size_of(source: Source) -> int | None:
+    return await source.size() if isinstance(source, Countable) else None

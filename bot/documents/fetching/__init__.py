@@ -1,0 +1,1 @@
+"""Downloading from the web: which addresses are safe, and which answers are documents."""
