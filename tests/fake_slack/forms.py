@@ -57,6 +57,8 @@ def view_state(view, files, values, *, submitting=False):
             continue
         block_id = block["block_id"]
         chosen = view.chosen.get((block_id, control["action_id"]), DEFAULT)
+        if isinstance(chosen, str) and options_of(control) and not find_option(control, chosen):
+            chosen = DEFAULT  # The view has changed since, and no longer offers it.
         field = state_of(control, files, values.get(block_id, chosen))
         state.setdefault(block_id, {})[control["action_id"]] = field
         if submitting and block["type"] == "input" and not block.get("optional"):

@@ -111,6 +111,8 @@ def _block_breaches(blocks, allowed):
             yield f"a {kind} block is not allowed here"
         if kind == "section" and "text" not in block and "fields" not in block:
             yield "a section needs text or fields"
+        if kind == "section" and isinstance(block.get("text"), str):
+            yield "section.text must be a text object"
         yield from _repeats("action_id", [control for _, control in controls([block])])
         for node in nodes(block):
             yield from _node_breaches(node)
