@@ -21,7 +21,7 @@ from bot.store import index_rows as rows
 from bot.store.index_rows import Entry, Hit, Reach
 from bot.store.index_terms import STOP_WORDS, searchable
 
-__all__ = ["Entry", "Hit", "Index", "IndexUnavailableError", "Reach"]
+__all__ = ["Entry", "Hit", "Index", "IndexUnavailableError", "Reach", "drop_table"]
 
 _OPEN_ATTEMPTS = 4
 # Every query scans the rows and the fragments written since the last optimize.
@@ -134,9 +134,24 @@ class Index:
 
     async def versions(self) -> dict[DocumentVersion, int]:
         """How many chunks each document version has here."""
-        found = await self._read(col("version") == col("version"), ["doc", "version"])
-        counts = found.group_by(["doc", "version"]).aggregate([([], "count_all")]).to_pylist()
+        counts = await self._count_by(["doc", "version"])
         return {DocumentVersion(row["doc"], row["version"]): row["count_all"] for row in counts}
+
+    async def mislabelled(self, documents: Sequence[Document]) -> list[Document]:
+        """Those of these documents that need `relabel`."""
+        wanted = {(each.id, each.version): each for each in documents}
+        stale = {}
+        for row in await self._count_by(["doc", "version", *rows.LABEL_COLUMNS]):
+            document = wanted.get((row["doc"], row["version"]))
+            if document and not rows.labels(document).items() <= row.items():
+                stale[document.id] = document
+        return list(stale.values())
+
+    async def _count_by(self, columns: list[str]) -> list[dict[str, Any]]:
+        with _storage_errors():
+            groups = (await self._table.query().select(columns).to_arrow()).group_by(columns)
+        counts = await asyncio.to_thread(groups.aggregate, [([], "count_all")])
+        return list(await asyncio.to_thread(counts.to_pylist))
 
     async def _read(self, where: Any, columns: list[str]) -> Any:
         with _storage_errors():
@@ -213,13 +228,15 @@ class Index:
         )
         self._commits = 0
 
-    async def drop(self) -> None:
-        with _storage_errors():
-            await self._connection.drop_table(self._table.name, ignore_missing=True)
-
     def close(self) -> None:
         self._table.close()
         self._connection.close()
+
+
+async def drop_table(uri: str, table: str) -> None:
+    """Delete a table's files without reading them, so that a damaged one goes too."""
+    with _storage_errors(), await lancedb.connect_async(uri) as connection:
+        await connection.drop_table(table, ignore_missing=True)
 
 
 async def _open_table(connection: Any, name: str, dimensions: int) -> Any:

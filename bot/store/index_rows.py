@@ -20,6 +20,7 @@ from bot.retrieval.query import ChunkKey
 from bot.store.index_terms import searchable
 
 HIT_COLUMNS = ["doc", "version", "position", "text", "section", "page", "parent"]
+LABEL_COLUMNS = ["scope", "title", "type", "tags", "date"]
 _TAG_EDGE = "\x1f"
 # Without a declared key, two writers of the same new row would both insert it.
 _PRIMARY_KEY = {"lance-schema:unenforced-primary-key": "true"}
@@ -69,18 +70,7 @@ class Reach:
 
 
 def schema(dimensions: int) -> pa.Schema:
-    texts = [
-        "doc",
-        "edition",
-        "scope",
-        "title",
-        "type",
-        "tags",
-        "date",
-        "text",
-        "embedded",
-        "terms",
-    ]
+    texts = ["doc", "edition", *LABEL_COLUMNS, "text", "embedded", "terms"]
     return pa.schema(
         [
             pa.field("id", pa.string(), nullable=False, metadata=_PRIMARY_KEY),

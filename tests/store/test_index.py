@@ -12,7 +12,7 @@ from bot.documents.content import Chunk
 from bot.errors import BotError
 from bot.retrieval.filters import split_filters
 from bot.retrieval.query import ChunkKey, WeightedText
-from bot.store.index import Entry, Index, IndexUnavailableError, Reach
+from bot.store.index import Entry, Index, IndexUnavailableError, Reach, drop_table
 from tests.store.index_fixtures import (
     DIMENSIONS,
     STAFF,
@@ -89,9 +89,13 @@ async def test_chunks_and_vectors_come_back_as_they_were_put(index):
 
 
 async def test_a_relabelled_document_is_found_only_in_its_new_scope(index):
-    await index.put([entry("a", "zebrafund")])
-    await index.relabel(document("a", scope=HR, title="It's 'private'"))
+    await index.put([entry("a", "zebrafund"), entry("b", "parking")])
+    moved = document("a", scope=HR, title="It's 'private'")
+    assert await index.mislabelled([moved, document("b")]) == [moved]
 
+    await index.relabel(moved)
+
+    assert await index.mislabelled([moved, document("b")]) == []
     assert await matching(index, "zebrafund") == []
     assert await matching(index, "zebrafund", IN_HR) == ["a"]
 
@@ -215,8 +219,14 @@ async def test_lost_storage_is_a_clear_error_and_its_return_needs_no_restart(ind
     assert await matching(index, "budget") == ["a"]
 
 
-async def test_a_dropped_table_leaves_nothing(index, tmp_path):
+async def test_a_dropped_table_leaves_nothing_even_if_it_was_damaged(index, tmp_path):
     await index.put([entry("a", "zebrafund")])
-    await index.drop()
+    for manifest in tmp_path.glob("*/_versions/*"):
+        manifest.write_bytes(b"damaged")
+    with pytest.raises(IndexUnavailableError):
+        await Index.open(str(tmp_path), "chunks", DIMENSIONS)
+
+    await drop_table(str(tmp_path), "chunks")
+    await drop_table(str(tmp_path), "chunks")
 
     assert b"zebrafund" not in stored_bytes(tmp_path)
