@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import socket
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import aiohttp
@@ -55,6 +55,14 @@ class Download:
     last_modified: str | None = None
     modified: bool = True
     """False when a conditional request was answered with 304, and so with no data."""
+    detoured: bool = False
+    """Whether any of the redirects was a temporary one."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Redirect:
+    url: URL
+    permanent: bool
 
 
 class Fetcher:
@@ -73,17 +81,18 @@ class Fetcher:
         """Every failure is a `BotError`."""
         conditions = {"If-None-Match": etag, "If-Modified-Since": last_modified}
         headers = {name: value for name, value in conditions.items() if value}
+        detoured = False
         try:
             async with asyncio.timeout(self._settings.fetch_timeout_seconds):
                 for _ in range(_MAX_REDIRECTS + 1):
                     answer = await self._get(url, headers)
                     if isinstance(answer, Download):
-                        return answer
-                    if is_identity_provider(answer):
+                        return replace(answer, detoured=detoured)
+                    if is_identity_provider(answer.url):
                         raise BotError(f"This URL leads to a sign-in page. {SIGN_IN_ADVICE}")
-                    if may_follow and not may_follow(answer):
+                    if may_follow and not may_follow(answer.url):
                         raise UnwantedRedirectError
-                    url = answer
+                    url, detoured = answer.url, detoured or not answer.permanent
         except (aiohttp.ClientError, OSError) as error:
             raise BotError(self._explain(error, url)) from None
         raise BotError("This URL redirects without end. Download the page and add the file.")
@@ -92,14 +101,16 @@ class Fetcher:
         while self._sessions:
             await self._sessions.popitem()[1].close()
 
-    async def _get(self, url: URL, headers: dict[str, str], retry: bool = True) -> Download | URL:
-        """The download, or where to go next."""
+    async def _get(
+        self, url: URL, headers: dict[str, str], retry: bool = True
+    ) -> Download | _Redirect:
         async with self._session(url).get(url, headers=headers, allow_redirects=False) as response:
             if response.status in (301, 302, 303, 307, 308) and "Location" in response.headers:
                 try:
-                    return web_url(response.headers["Location"], url)
+                    target = web_url(response.headers["Location"], url)
                 except BotError as error:
                     raise BotError(f"This URL redirects to one that is refused. {error}") from None
+                return _Redirect(target, permanent=response.status in (301, 308))
             if response.status == 304 and headers:
                 return Download(url, b"", modified=False)
             if response.status in (200, 203):

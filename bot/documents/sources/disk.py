@@ -1,8 +1,10 @@
 """Files and folders on this machine. Only the terminal may name them."""
 
 import asyncio
+import io
 import os
 import stat
+import zipfile
 from collections.abc import AsyncIterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path, PurePath
@@ -17,6 +19,10 @@ from bot.errors import BotError
 _DEPENDENCY_FOLDERS = frozenset(
     {"node_modules", "bower_components", "site-packages", "venv", "__pycache__", "__MACOSX"}
 )
+# These have no reader, but someone meant them to be read: trying them tells how to convert them.
+_CONVERTIBLE = (
+    ".doc", ".xls", ".ppt", ".rtf", ".odt", ".ods", ".odp", ".pages", ".numbers", ".msg", ".epub",
+)  # fmt: skip
 _DELETED = "The file was deleted or moved."
 
 
@@ -41,14 +47,32 @@ class FileReader:
 
     def _load(self, path: Path) -> tuple[bytes, int]:
         status = path.stat()
+        if stat.S_ISDIR(status.st_mode) and _is_slack_export(path):
+            return self._pack(path), status.st_dev
         if not stat.S_ISREG(status.st_mode):
             raise BotError("This isn't a regular file. Save its contents to one and add that.")
-        if status.st_size > self.max_file_mb * MEGABYTE:
+        self._check_size(status.st_size)
+        return path.read_bytes(), status.st_dev
+
+    def _pack(self, export: Path) -> bytes:
+        """Read file by file, an unzipped export would show private channels to everyone."""
+        packed = io.BytesIO()
+        with zipfile.ZipFile(packed, "w") as archive:
+            for path in sorted([*export.glob("*.json"), *export.glob("*/*.json")]):
+                if path.is_file() and path.resolve().is_relative_to(export.resolve()):
+                    self._check_size(path.stat().st_size)
+                    # A bare ZipInfo has a fixed date, so the same files give the same bytes.
+                    member = zipfile.ZipInfo(printable(path.relative_to(export).as_posix()))
+                    archive.writestr(member, path.read_bytes(), zipfile.ZIP_DEFLATED)
+                    self._check_size(packed.tell())
+        return packed.getvalue()
+
+    def _check_size(self, size_bytes: int) -> None:
+        if size_bytes > self.max_file_mb * MEGABYTE:
             raise BotError(
                 f"The file is over the limit of {self.max_file_mb:g} MB. "
                 "Split it, or raise FOOTNOTE_MAX_FILE_MB."
             )
-        return path.read_bytes(), status.st_dev
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,7 +142,7 @@ def is_document(relative: PurePath) -> bool:
         not any(_is_skipped_folder(part) for part in relative.parts[:-1])
         # Office leaves a ~$ file beside each document that is open.
         and not relative.name.startswith((".", "~$"))
-        and is_readable_name(relative.name)
+        and (is_readable_name(relative.name) or relative.suffix.lower() in _CONVERTIBLE)
     )
 
 
@@ -139,6 +163,11 @@ def _is_skipped_folder(name: str) -> bool:
     return name.startswith(".") or name in _DEPENDENCY_FOLDERS
 
 
+def _is_slack_export(folder: Path) -> bool:
+    listed = (folder / "channels.json").is_file() and (folder / "users.json").is_file()
+    return listed and any(folder.glob("*/????-??-??.json"))
+
+
 def _walk(root: Path) -> tuple[list[Path], list[Failed]]:
     files: list[Path] = []
     failures: list[Failed] = []
@@ -149,6 +178,9 @@ def _walk(root: Path) -> tuple[list[Path], list[Failed]]:
             with os.scandir(folder) as scan:
                 entries = list(scan)
             if folder != root and any(entry.name == "pyvenv.cfg" for entry in entries):
+                continue
+            if _is_slack_export(folder):
+                files.append(folder)
                 continue
             for entry in entries:
                 if entry.is_dir(follow_symlinks=False):
@@ -163,6 +195,8 @@ def _walk(root: Path) -> tuple[list[Path], list[Failed]]:
 
 def _is_file_within(entry: os.DirEntry[str], root: Path) -> bool:
     if not entry.is_symlink():
+        if entry.name == "__init__.py" and entry.stat().st_size == 0:
+            return False
         return entry.is_file()
     try:
         target = Path(os.path.realpath(entry, strict=True))

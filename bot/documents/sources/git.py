@@ -181,7 +181,7 @@ def _documents(root: Path, tracked: list[str]) -> list[str]:
         # A link in someone else's repository could name any file on this machine.
         try:
             target = Path(os.path.realpath(root / path, strict=True))
-            return target == real_root / path and target.is_file()
+            return target == real_root / path and target.is_file() and target.stat().st_size > 0
         except OSError as error:
             # Reading it will say that it is out of reach, which is not the same as gone.
             return isinstance(error, PermissionError)

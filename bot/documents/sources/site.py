@@ -150,14 +150,22 @@ class _Crawl:
         # A known page keeps its name when it moves, so that it is neither lost nor held twice.
         source = asked if asked in self._earlier else str(reached)
         if page_key(reached) in self._pages:
-            moved = f"It is now the same page as {reached}."
-            return self._earlier.gone(asked, moved) if asked in self._earlier else []
-        self._pages.add(page_key(reached))
+            return self._duplicate(asked, visit)
         self._visited.add(source)
         if self.follows_links and visit.page:
             base = next(web_urls([visit.page.base or ""], reached), reached)
             await asyncio.to_thread(self.frontier.add, visit.page.links, base)
-        return await self._reader.read(visit, source, self._earlier)
+        items = await self._reader.read(visit, source, self._earlier)
+        if not all(isinstance(item, Failed) for item in items):
+            self._pages.add(page_key(reached))
+        return items
+
+    def _duplicate(self, source: str, visit: Visit) -> list[Item]:
+        if source not in self._earlier:
+            return []
+        if visit.download.detoured:
+            return [Failed(source, "It redirects to another page for now. Try again later.")]
+        return self._earlier.gone(source, f"It is now the same page as {visit.download.url}.")
 
     async def _visit(self, url: URL) -> Visit:
         if self._first and self._first.download.url == url:
