@@ -10,6 +10,8 @@ class Manner(StrEnum):
     DECLINED = "declined"
     ASKED = "asked"
     """A question back to the asker. It cites nothing."""
+    GREETED = "greeted"
+    """Small talk, answered without a search."""
 
 
 class Verdict(StrEnum):
