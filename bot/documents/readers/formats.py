@@ -6,6 +6,7 @@ import zipfile
 
 from bot.documents.readers.encoding import looks_binary
 from bot.documents.readers.raw import (
+    ENCRYPTED,
     RawFile,
     UnreadableError,
     extension,
@@ -27,6 +28,8 @@ _EXTENSIONS = {
     "json": "json jsonl ndjson",
     "yaml": "yaml yml",
     "email": "eml",
+    # Documents with no reader are opened all the same, so that the receipt can say what to do.
+    "other": "doc xls ppt msg rtf odt ods odp",
     "code": "py pyi js jsx mjs cjs ts tsx go rs java kt kts scala c h cc cpp cxx hpp cs swift m rb "
     "php pl lua r jl dart ex exs erl hs clj sh bash zsh ps1 bat sql tf hcl proto graphql gradle "
     "groovy vue svelte css scss toml ini cfg conf xml",
@@ -75,7 +78,7 @@ def binary_format(raw: RawFile) -> str | None:
         return "pdf"
     if data.startswith(_OLE):
         if "EncryptedPackage".encode("utf-16-le") in data:
-            raise UnreadableError("It is encrypted. Save a copy without the password and add that.")
+            raise UnreadableError(ENCRYPTED)
         raise UnreadableError(
             "It is in an old Office format. Save it as DOCX, XLSX, PPTX or EML and add that."
         )
@@ -107,9 +110,9 @@ def text_format(raw: RawFile, text: str) -> str:
         raise UnreadableError(f"It is damaged, or no {named.upper()} file. Export it again.")
     if is_page and named != "code":
         return "html"
-    if named not in ("", "text"):
+    if named not in ("", "text", "other"):
         return named
-    return served or _sniff(start, is_named=bool(named))
+    return served or _sniff(start, is_named=named == "text")
 
 
 def _named(raw: RawFile) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.documents.readers.outline import Outline
+from bot.documents.readers.sheet import is_figure
 
 _WIDEST_SPAN = 64
 _LONGEST_REPEATED = 120
@@ -22,8 +23,9 @@ Row = list[Cell | None]
 
 
 def add_grid(outline: Outline, cells: Sequence[Sequence[Cell]]) -> None:
-    """Rows list only the cells that start in them, as in HTML."""
+    """Rows list only the cells that start in them, as in HTML. Titles in them come first."""
     rows = [row for row in _spread(cells) if any(cell and cell.text.strip() for cell in row)]
+    rows = _without_repeated_columns(rows)
     width = max(map(len, rows), default=0)
     while rows and len(rows[0]) == width and len(_distinct(rows[0])) == 1:
         for line in _distinct(rows.pop(0))[0].text.split("\n"):
@@ -58,6 +60,17 @@ def _spread(cells: Sequence[Sequence[Cell]]) -> list[Row]:
     return rows
 
 
+def _without_repeated_columns(rows: list[Row]) -> list[Row]:
+    """Word divides a table's grid at every edge of any cell, which makes columns of nothing new."""
+    kept = {
+        column
+        for row in rows
+        for column, cell in enumerate(row)
+        if cell and cell.text.strip() and (column == 0 or cell is not row[column - 1])
+    }
+    return [[cell for column, cell in enumerate(row) if column in kept] for row in rows]
+
+
 def _at(row: Row, column: int) -> Cell | None:
     return row[column] if column < len(row) else None
 
@@ -73,7 +86,8 @@ def _header_depth(rows: list[Row]) -> int:
         above, below = _distinct(rows[depth - 1]), _distinct(rows[depth])
         groups = any(cell.across > 1 for cell in above) and len(below) > len(above)
         marked = all(cell.is_header or not cell.text.strip() for cell in below)
-        if not (groups and (marked or any(cell.down > 1 for cell in above))):
+        has_corner = any(cell.down > 1 for cell in above) or not above[0].text.strip()
+        if not (groups and (marked or has_corner)) or any(is_figure(c.text) for c in below):
             break
         depth += 1
     return depth

@@ -14,6 +14,16 @@ _SPELLED = (
     re.compile(rf"\b{_DAY}[ -]{_MONTH},?[ -](?P<year>\d{{4}})", re.IGNORECASE),
     re.compile(rf"\b{_MONTH} {_DAY},? (?P<year>\d{{4}})", re.IGNORECASE),
 )
+_PLACEHOLDER = re.compile(
+    r"^\(?(untitled|anonymous|unspecified|microsoft \w+ - |(word )?document ?\d*$|slide ?\d+$)"
+    r"|^(powerpoint )?presentation ?\d*$|\.(docx?|pptx?|xlsx?|pdf|indd|dvi|qxd|tex|fm)$|^[\W\d]*$",
+    re.IGNORECASE,
+)
+_NOBODY = re.compile(
+    r"\(?(anonymous|unknown|admin(istrator)?|(microsoft office |windows )?user|"
+    r"python-\w+|openpyxl)\)?",
+    re.IGNORECASE,
+)
 _EARLIEST_YEAR = 1900
 _MOST_TAGS = 30
 _LONGEST_VALUE = 200
@@ -57,3 +67,16 @@ def tags_of(value: object) -> tuple[str, ...]:
         return ()
     tags = ((short_text(item) or "").lstrip("#") for item in items)
     return tuple(dict.fromkeys(filter(None, tags)))[:_MOST_TAGS]
+
+
+def document_title(stated: object, opening_heading: str | None, fallback: str) -> str:
+    """Office and PDF files often carry a template's or a program's title, which says nothing."""
+    title = short_text(stated)
+    if title and not _PLACEHOLDER.search(title):
+        return title
+    return opening_heading or fallback
+
+
+def author_name(stated: object) -> str | None:
+    name = short_text(stated)
+    return None if not name or _NOBODY.fullmatch(name) else name

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from urllib.parse import unquote, urlsplit
 
 from bot.errors import BotError
+from bot.settings.reading import ReadingSettings
 
 _CHARSET = re.compile(r"charset\s*=\s*[\"']?([\w.:-]+)", re.IGNORECASE)
 _NOTION_ID = re.compile(r" [0-9a-f]{32}(_all)?$")
 MEGABYTE = 1024 * 1024
+ENCRYPTED = "It is encrypted. Save a copy without the password and add that."
 
 
 class UnreadableError(BotError):
@@ -34,6 +36,26 @@ class RawFile:
         name = file_name(self.name)
         stem = name.rpartition(".")[0] if extension(self.name) else name
         return _NOTION_ID.sub("", stem) or self.name
+
+    @property
+    def file_title(self) -> str:
+        return file_name(self.name) or self.name
+
+
+def check_size(size: int, settings: ReadingSettings) -> None:
+    if size > settings.max_file_mb * MEGABYTE:
+        raise UnreadableError(
+            f"It is larger than the limit of {settings.max_file_mb} MB. "
+            "Split it, or raise FOOTNOTE_MAX_FILE_MB."
+        )
+
+
+def check_pages(pages: int, settings: ReadingSettings) -> None:
+    if pages > settings.max_pages:
+        raise UnreadableError(
+            f"It has {pages:,} pages, and the limit is {settings.max_pages:,}. "
+            "Split it, or raise FOOTNOTE_MAX_PAGES."
+        )
 
 
 def is_web_address(name: str) -> bool:

@@ -26,7 +26,7 @@ def read_thread(messages: Sequence[ThreadMessage], channel_name: str) -> Content
     if not spoken:
         return Content(channel, "thread", ())
     outline = Outline()
-    outline.enter(channel, 1)
+    outline.heading(channel, 1)
     for message in spoken:
         outline.add(f"{one_line(message.author)}: {message.text.strip()}")
     first = spoken[0]

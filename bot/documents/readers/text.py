@@ -43,12 +43,17 @@ def unwrap(lines: Sequence[str]) -> str:
             continue
         if previous and _carries_on(previous, line):
             line_start = line.lstrip()
-            parts.append("" if _UNSPACED.match(previous[-1] + line_start[0]) else " ")
+            parts.append("" if is_unspaced(previous[-1] + line_start[0]) else " ")
             parts.append(line_start)
         else:
             parts.append(f"\n{line}" if parts else line)
         previous = line
     return "".join(parts)
+
+
+def is_unspaced(pair: str) -> bool:
+    """Whether two characters are of a script that has no spaces between its words."""
+    return bool(_UNSPACED.match(pair))
 
 
 def _carries_on(previous: str, line: str) -> bool:

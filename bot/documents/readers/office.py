@@ -1,0 +1,177 @@
+"""Word documents and PowerPoint decks, from the tree that office-oxide makes of them."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import office_oxide
+
+from bot.documents.content import BlockKind, Content
+from bot.documents.readers.archive import Archive
+from bot.documents.readers.grid import Cell, add_grid
+from bot.documents.readers.metadata import author_name, document_title, iso_date, tags_of
+from bot.documents.readers.outline import Outline, one_line
+from bot.documents.readers.raw import RawFile, check_pages
+from bot.settings.reading import ReadingSettings
+
+Node = dict[str, Any]
+
+_SLIDE = re.compile(r"ppt/slides/[^/]+\.xml")
+_NOTES = ("footnote", "endnote")
+_SLIDE_FURNITURE = ("sldNum", "ftr", "dt", "hdr")
+_LONGEST_BOLD_HEADING = 80
+_BOLD_HEADING_LEVEL = 9
+
+
+def read_docx(raw: RawFile) -> Content:
+    """Headers, footers, comments and tracked deletions are left out."""
+    tree = office_oxide.Document.from_bytes(raw.data, "docx").to_ir()
+    elements = [element for section in tree["sections"] for element in _items(section, "elements")]
+    notes = {(node["type"], node["id"]): node for node in elements if node["type"] in _NOTES}
+    writer = _Writer(notes, bold_headings=not any(node["type"] == "heading" for node in elements))
+    writer.add([node for node in elements if node["type"] not in _NOTES])
+    writer.add([part for note in notes.values() for part in _items(note, "content")])
+    return _content(tree, "docx", writer.outline, raw.fallback_title)
+
+
+def read_pptx(raw: RawFile, archive: Archive, settings: ReadingSettings) -> Content:
+    check_pages(sum(bool(_SLIDE.fullmatch(name)) for name in archive.names), settings)
+    tree = office_oxide.Document.from_bytes(raw.data, "pptx").to_ir()
+    writer = _Writer({}, bold_headings=False)
+    for number, slide in enumerate(tree["sections"], 1):
+        writer.outline.page = number
+        writer.outline.leave(0)
+        elements = _items(slide, "elements")
+        writer.add(sorted(elements, key=lambda node: node["type"] != "heading"))
+        if notes := "\n".join(writer.lines(_items(slide, "speaker_notes"))):
+            writer.outline.add(f"Speaker notes: {notes}")
+    return _content(tree, "pptx", writer.outline, raw.fallback_title)
+
+
+def _content(tree: Node, kind: str, outline: Outline, fallback_title: str) -> Content:
+    about = tree["metadata"]
+    return Content(
+        document_title(about.get("title"), outline.opening_heading, fallback_title),
+        kind,
+        outline.blocks,
+        author=author_name(about.get("author")),
+        date=iso_date(about.get("modified") or about.get("created")),
+        tags=tuple(tag for words in _items(about, "keywords") for tag in tags_of(words)),
+    )
+
+
+def _items(node: Node, key: str) -> list[Any]:
+    return node.get(key) or []
+
+
+class _Writer:
+    def __init__(self, notes: dict[tuple[str, int], Node], bold_headings: bool) -> None:
+        """Notes are taken out of `notes` as they are placed after the text that refers to them."""
+        self.outline = Outline()
+        self._notes = notes
+        self._header: list[Cell] = []
+        self._bold_headings = bold_headings
+
+    def add(self, nodes: list[Node]) -> None:
+        for node in nodes:
+            if node.get("placeholder_role") in _SLIDE_FURNITURE:
+                continue
+            match node["type"]:
+                case "heading":
+                    self.outline.heading(self._text(node), node["level"])
+                case "paragraph" if self._bold_headings and _is_bold_line(node):
+                    self.outline.heading(self._text(node), _BOLD_HEADING_LEVEL)
+                case "table":
+                    self._add_table(node)
+                case "text_box":
+                    self._add_box(_items(node, "content"))
+                case kind:
+                    kinds = {"list": BlockKind.LIST, "code_block": BlockKind.CODE}
+                    text = "\n".join(self.lines([node]))
+                    self.outline.add(text, kinds.get(kind, BlockKind.PROSE))
+
+    def lines(self, nodes: list[Node]) -> Iterator[str]:
+        for node in nodes:
+            match node["type"]:
+                case "heading" | "paragraph":
+                    if text := self._text(node):
+                        yield text
+                case "list":
+                    yield from self._list_lines(node, 0)
+                case "table":
+                    for row in _items(node, "rows"):
+                        cells = (self._cell(cell).text for cell in _items(row, "cells"))
+                        yield f"{', '.join(filter(None, cells))};"
+                case "code_block":
+                    yield node["content"]
+                case "text_box" | "footnote" | "endnote":
+                    yield from self.lines(_items(node, "content"))
+
+    def _list_lines(self, node: Node, depth: int) -> Iterator[str]:
+        for number, item in enumerate(_items(node, "items"), node.get("start_number") or 1):
+            if text := one_line(" ".join(self.lines(_items(item, "content")))):
+                yield f"{'  ' * depth}{f'{number}.' if node.get('ordered') else '-'} {text}"
+            if item.get("nested"):
+                yield from self._list_lines(item["nested"], depth + 1)
+
+    def _add_box(self, nodes: list[Node]) -> None:
+        """A chart arrives as lines of `series: 1, 2`, whose values a table ties to categories."""
+        lines = [_plain(node).partition(": ") for node in nodes]
+        start = next((i for i, line in enumerate(lines) if line[0] == "Categories"), len(lines))
+        series = [[name, *values.split(", ")] for name, _, values in lines[start:]]
+        if len(series) > 1 and len({len(values) for values in series}) == 1:
+            self.add(nodes[:start])
+            self.outline.table(zip(*series, strict=True))
+        else:
+            self.add(nodes)
+
+    def _add_table(self, table: Node) -> None:
+        """A table that only frames other tables or headings is layout, and is read cell by cell."""
+        rows = [_items(row, "cells") for row in _items(table, "rows")]
+        waiting: list[list[Cell]] = []
+        for row in rows:
+            inside = [node for cell in row for node in _items(cell, "content")]
+            framing = any(node["type"] == "table" for node in inside) and not waiting
+            if framing or len(rows) == len(row) == 1:
+                self.add(inside)
+            else:
+                waiting.append([self._cell(cell) for cell in row])
+        if waiting:
+            # Long tables are often typed as several, of which only the first has the header.
+            first = waiting[0]
+            if len(first) == len(self._header) and first[0].text.strip().isdigit():
+                waiting.insert(0, self._header)
+            self._header = waiting[0]
+            add_grid(self.outline, waiting)
+
+    def _cell(self, cell: Node) -> Cell:
+        text = "\n".join(self.lines(_items(cell, "content")))
+        return Cell(text, cell.get("col_span") or 1, cell.get("row_span") or 1)
+
+    def _text(self, paragraph: Node) -> str:
+        parts, notes = [], []
+        for run in _items(paragraph, "content"):
+            if run["type"] == "text":
+                raised = run.get("vertical_align") == "superscript" and run["text"][:1].isdigit()
+                parts.append(f"^{run['text']}" if raised else run["text"])
+            elif run["type"] == "line_break":
+                parts.append("\n")
+            elif note := self._notes.pop(
+                (run["type"].removesuffix("_ref"), run.get("note_id")), None
+            ):
+                notes.append(f" (Note: {one_line(' '.join(self.lines([note])))})")
+        return "".join(parts + notes).strip()
+
+
+def _plain(node: Node) -> str:
+    runs = _items(node, "content") if node["type"] == "paragraph" else []
+    return "".join(run.get("text", "") for run in runs)
+
+
+def _is_bold_line(paragraph: Node) -> bool:
+    """How people mark headings when they don't use styles."""
+    runs = [run for run in _items(paragraph, "content") if run.get("text", "").strip()]
+    text = _plain(paragraph).strip()
+    if len(text) > _LONGEST_BOLD_HEADING or text.endswith((".", ",", "!")):
+        return False
+    return bool(runs) and all(run.get("bold") for run in runs)
