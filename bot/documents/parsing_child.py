@@ -7,9 +7,7 @@ import resource
 import struct
 import subprocess
 
-from bot.documents.readers import RawFile, read_file
-from bot.documents.sources.source import Failed, Found
-from bot.settings.reading import ReadingSettings
+from bot.documents.readers import read_file
 
 LENGTH = struct.Struct("!Q")
 """Comes before each pickled request and reply."""
@@ -32,7 +30,7 @@ def serve(lifeline: int, memory_bytes: int) -> None:
         try:
             while header := requests.read(LENGTH.size):
                 (length,) = LENGTH.unpack(header)
-                reply = pickle.dumps(_read(*pickle.loads(requests.read(length))))
+                reply = pickle.dumps(read_file(*pickle.loads(requests.read(length))))
                 replies.write(LENGTH.pack(len(reply)))
                 replies.write(reply)
                 replies.flush()
@@ -48,13 +46,3 @@ def _restrain(memory_bytes: int) -> None:
         resource.setrlimit(resource.RLIMIT_DATA, (2 * memory_bytes, 2 * memory_bytes))
     # A core dump would leave the document's text on the disk.
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-
-
-def _read(raw: RawFile, settings: ReadingSettings) -> list[Found | Failed]:
-    try:
-        return read_file(raw, settings)
-    except MemoryError:
-        raise
-    except Exception as error:
-        cause = f"The reader failed on this file ({type(error).__name__})."
-        return [Failed(raw.name, f"{cause} Save it again, or in another format, and add that.")]
