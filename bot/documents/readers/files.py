@@ -106,7 +106,7 @@ def _content(
         from bot.documents.readers.office import read_docx, read_pptx
 
         archive = Archive(raw.data, allowance)
-        return read_docx(raw) if kind == "docx" else read_pptx(raw, archive, settings)
+        return read_docx(raw, archive) if kind == "docx" else read_pptx(raw, archive, settings)
     text = decode(raw, settings)
     kind = text_format(raw, text)
     if kind == "html":

@@ -6,7 +6,7 @@ from lxml.html import HtmlElement
 
 from bot.documents.content import BlockKind
 from bot.documents.readers.grid import Cell, add_grid
-from bot.documents.readers.outline import Outline, one_line
+from bot.documents.readers.outline import Outline, one_line, raised
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BLOCKS = {
@@ -47,13 +47,12 @@ def add_element(outline: Outline, element: HtmlElement) -> None:
 
 
 def _children(element: HtmlElement) -> list[HtmlElement | str]:
+    if element.tag == "sup":
+        return [raised(element.text_content())]
     nodes = [element.text or ""]
-    if element.tag == "sup" and nodes[0][:1].isdigit():
-        # 10<sup>3</sup> and a price with a footnote must not read as other numbers.
-        nodes.insert(0, "^")
     for child in element:
         nodes += [child, child.tail or ""]
-    return nodes
+    return ["~~", *nodes, "~~"] if element.tag in ("del", "s", "strike") else nodes
 
 
 def _add_structure(outline: Outline, element: HtmlElement) -> bool:

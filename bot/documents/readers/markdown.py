@@ -29,7 +29,8 @@ def read_markdown(text: str, fallback_title: str) -> Content:
     fields, body = _split_front_matter(clean(text))
     outline = Outline()
     _add_markdown(outline, body)
-    title = short_text(fields.get("title")) or outline.opening_heading or fallback_title
+    heading = outline.opening_heading if body.lstrip().startswith("# ") else outline.sole_heading
+    title = short_text(fields.get("title")) or heading or fallback_title
     details = Outline()
     details.add("\n".join(_detail_lines(fields)))
     authors = fields.get("author") or fields.get("authors")

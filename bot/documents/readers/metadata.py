@@ -16,7 +16,8 @@ _SPELLED = (
 )
 _PLACEHOLDER = re.compile(
     r"^\(?(untitled|anonymous|unspecified|microsoft \w+ - |(word )?document ?\d*$|slide ?\d+$)"
-    r"|^(powerpoint )?presentation ?\d*$|\.(docx?|pptx?|xlsx?|pdf|indd|dvi|qxd|tex|fm)$|^[\W\d]*$",
+    r"|^(powerpoint )?presentation ?\d*$"
+    r"|\.(docx?|pptx?|xlsx?|pdf|indd|dvi|qxd|tex|png|jpe?g)$|^[\W\d]*$",
     re.IGNORECASE,
 )
 _NOBODY = re.compile(
@@ -69,12 +70,10 @@ def tags_of(value: object) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, tags)))[:_MOST_TAGS]
 
 
-def document_title(stated: object, opening_heading: str | None, fallback: str) -> str:
+def document_title(stated: object, fallback: str) -> str:
     """Office and PDF files often carry a template's or a program's title, which says nothing."""
     title = short_text(stated)
-    if title and not _PLACEHOLDER.search(title):
-        return title
-    return opening_heading or fallback
+    return title if title and not _PLACEHOLDER.search(title) else fallback
 
 
 def author_name(stated: object) -> str | None:

@@ -9,8 +9,9 @@ import office_oxide
 from bot.documents.content import BlockKind, Content
 from bot.documents.readers.archive import Archive
 from bot.documents.readers.grid import Cell, add_grid
-from bot.documents.readers.metadata import author_name, document_title, iso_date, tags_of
-from bot.documents.readers.outline import Outline, one_line
+from bot.documents.readers.metadata import short_text
+from bot.documents.readers.outline import Outline, one_line, raised
+from bot.documents.readers.properties import office_content, xml_part
 from bot.documents.readers.raw import RawFile, check_pages
 from bot.settings.reading import ReadingSettings
 
@@ -23,41 +24,51 @@ _LONGEST_BOLD_HEADING = 80
 _BOLD_HEADING_LEVEL = 9
 
 
-def read_docx(raw: RawFile) -> Content:
-    """Headers, footers, comments and tracked deletions are left out."""
+def read_docx(raw: RawFile, archive: Archive) -> Content:
+    """Headers, footers, comments, hidden text and tracked deletions are left out."""
     tree = office_oxide.Document.from_bytes(raw.data, "docx").to_ir()
     elements = [element for section in tree["sections"] for element in _items(section, "elements")]
-    notes = {(node["type"], node["id"]): node for node in elements if node["type"] in _NOTES}
+    notes = {
+        (n["type"], n["id"]): n for n in elements if n["type"] in _NOTES and not _is_comment(n)
+    }
     writer = _Writer(notes, bold_headings=not any(node["type"] == "heading" for node in elements))
     writer.add([node for node in elements if node["type"] not in _NOTES])
     writer.add([part for note in notes.values() for part in _items(note, "content")])
-    return _content(tree, "docx", writer.outline, raw.fallback_title)
+    title = _styled_title(archive) or writer.outline.sole_heading or raw.fallback_title
+    return office_content(archive, "docx", writer.outline.blocks, title, [])
+
+
+def _is_comment(note: Node) -> bool:
+    """Comments arrive as endnotes."""
+    return bool(note.get("author")) or (note.get("marker") or "").startswith("Comment")
+
+
+def _styled_title(archive: Archive) -> str | None:
+    """The first paragraph in the Title style, which the library doesn't tell from the others."""
+    for style in xml_part(archive, "word/document.xml").iterfind("{*}body/{*}p/{*}pPr/{*}pStyle"):
+        if "Title" in style.values():
+            runs = style.getparent().getparent().iter("{*}t")
+            return short_text("".join(run.text or "" for run in runs))
+    return None
 
 
 def read_pptx(raw: RawFile, archive: Archive, settings: ReadingSettings) -> Content:
     check_pages(sum(bool(_SLIDE.fullmatch(name)) for name in archive.names), settings)
     tree = office_oxide.Document.from_bytes(raw.data, "pptx").to_ir()
     writer = _Writer({}, bold_headings=False)
+    hidden = []
     for number, slide in enumerate(tree["sections"], 1):
+        if slide.get("hidden"):
+            hidden.append(str(number))
+            continue
         writer.outline.page = number
         writer.outline.leave(0)
-        elements = _items(slide, "elements")
-        writer.add(sorted(elements, key=lambda node: node["type"] != "heading"))
+        writer.add(sorted(_items(slide, "elements"), key=lambda node: node["type"] != "heading"))
         if notes := "\n".join(writer.lines(_items(slide, "speaker_notes"))):
             writer.outline.add(f"Speaker notes: {notes}")
-    return _content(tree, "pptx", writer.outline, raw.fallback_title)
-
-
-def _content(tree: Node, kind: str, outline: Outline, fallback_title: str) -> Content:
-    about = tree["metadata"]
-    return Content(
-        document_title(about.get("title"), outline.opening_heading, fallback_title),
-        kind,
-        outline.blocks,
-        author=author_name(about.get("author")),
-        date=iso_date(about.get("modified") or about.get("created")),
-        tags=tuple(tag for words in _items(about, "keywords") for tag in tags_of(words)),
-    )
+    title = writer.outline.opening_heading or raw.fallback_title
+    warnings = [f"I left out hidden slides: {', '.join(hidden)}."] if hidden else []
+    return office_content(archive, "pptx", writer.outline.blocks, title, warnings)
 
 
 def _items(node: Node, key: str) -> list[Any]:
@@ -152,15 +163,16 @@ class _Writer:
         parts, notes = [], []
         for run in _items(paragraph, "content"):
             if run["type"] == "text":
-                raised = run.get("vertical_align") == "superscript" and run["text"][:1].isdigit()
-                parts.append(f"^{run['text']}" if raised else run["text"])
+                is_raised = run.get("vertical_align") == "superscript"
+                text = raised(run["text"]) if is_raised else run["text"]
+                parts.append(f"~~{text}~~" if run.get("strikethrough") else text)
             elif run["type"] == "line_break":
                 parts.append("\n")
             elif note := self._notes.pop(
                 (run["type"].removesuffix("_ref"), run.get("note_id")), None
             ):
                 notes.append(f" (Note: {one_line(' '.join(self.lines([note])))})")
-        return "".join(parts + notes).strip()
+        return "".join(parts + notes).replace("~~~~", "").strip()
 
 
 def _plain(node: Node) -> str:

@@ -12,6 +12,7 @@ _INVISIBLE = re.compile(
 _LINE_BREAK = re.compile("\r\n|[\r\x0b\x0c\u2028\u2029]")
 _ODD_SPACE = re.compile("[\u00a0\u2007\u202f]")
 _LIGATURES = re.compile("[\ufb00-\ufb06\ufb50-\ufdef\ufe70-\ufefc]+")
+_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _LONGEST_HEADING = 200
 LIST_MARKER = re.compile(r"\s*(?:[-*+•◦▪■●‣–]|\(?\d{1,3}[.)]|\(?[a-z]\))\s")
 
@@ -25,6 +26,11 @@ def clean(text: str) -> str:
 
 def one_line(text: str) -> str:
     return " ".join(clean(text).split())
+
+
+def raised(text: str) -> str:
+    """Digits as superscripts, so that 10³ and a price with a footnote don't read as 103."""
+    return text.translate(_SUPERSCRIPTS)
 
 
 def markdown_table(rows: Iterable[Sequence[str]]) -> str:
@@ -54,10 +60,16 @@ class Outline:
 
     @property
     def opening_heading(self) -> str | None:
-        """The heading that the document starts with, which is as good as its title."""
+        """The heading that the document starts with."""
         if self._blocks and self._blocks[0].kind is BlockKind.HEADING:
             return self._blocks[0].text
         return None
+
+    @property
+    def sole_heading(self) -> str | None:
+        """The opening heading, if all else stands under it: then it is as good as a title."""
+        opening = self.opening_heading
+        return opening if all(block.section[:1] == (opening,) for block in self._blocks) else None
 
     def heading(self, text: str, level: int) -> None:
         text = one_line(text)

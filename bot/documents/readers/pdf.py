@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import Any
 
@@ -15,10 +15,11 @@ from bot.documents.content import BlockKind, Content
 from bot.documents.readers.metadata import author_name, document_title, iso_date, tags_of
 from bot.documents.readers.ocr import recognise
 from bot.documents.readers.outline import LIST_MARKER, Outline
-from bot.documents.readers.pdf_lines import UNMAPPED, Line, page_lines
+from bot.documents.readers.pdf_lines import page_lines
 from bot.documents.readers.pdf_margins import without_running_lines
-from bot.documents.readers.pdf_paragraphs import Joiner, Paragraph, paragraphs
-from bot.documents.readers.pdf_tables import Part, Table, with_tables
+from bot.documents.readers.pdf_paragraphs import Joiner, Paragraph, box_of, paragraphs
+from bot.documents.readers.pdf_parts import UNMAPPED, Line, Part, Table
+from bot.documents.readers.pdf_tables import with_tables
 from bot.documents.readers.raw import ENCRYPTED, RawFile, UnreadableError, check_pages
 from bot.documents.readers.sheet import is_figure
 from bot.settings.reading import ReadingSettings
@@ -28,6 +29,7 @@ _LONGEST_STAMP = 120
 _LONGEST_HEADING = 150
 _CAPTION = re.compile(r"(figure|fig\.|table|example|note)\b", re.IGNORECASE)
 _DOT_LEADER = re.compile(r"(?: ?\.){5,}")
+_COLUMN_DRIFT = 25
 _NO_TEXT_LAYER = "no text layer"
 
 
@@ -59,7 +61,7 @@ def read_pdf(raw: RawFile, settings: ReadingSettings) -> Content:
     if pages.scanned:
         warnings.append(f"I read {_listed(list(pages.scanned))} by OCR, which can make mistakes.")
     return Content(
-        document_title(about["Title"], outline.opening_heading, raw.fallback_title),
+        document_title(about["Title"], outline.sole_heading or raw.fallback_title),
         "pdf",
         outline.blocks,
         author=author_name(about["Author"]),
@@ -124,29 +126,51 @@ def _outline(data: bytes, pages: _Pages) -> Outline:
     body = _body_type(every_line)
     joiner = Joiner(every_line)
     outline = Outline()
-    header: list[str] = []
+    open_table: Table | None = None
     parts_by_page: dict[int, list[Part]] = with_tables(data, pages.lines)
     for number, parts in without_running_lines(parts_by_page, pages.heights, body[0]).items():
         outline.page = number
         for text in pages.scanned.get(number, ()):
             outline.add(text)
-        for part in paragraphs(parts):
-            if isinstance(part, Table):
-                rows = [header, *part.rows] if _carries_on(part, header) else part.rows
-                outline.table(rows)
-                header = rows[0]
-            else:
-                text = _DOT_LEADER.sub(" …", joiner.text(part))
-                _add_paragraph(outline, part, text, body)
-                header = header if len(part) == 1 and not part[0].is_bold else []
+        open_table = _add_page(outline, paragraphs(parts), open_table, joiner, body)
     return outline
 
 
-def _carries_on(table: Table, header: list[str]) -> bool:
-    """Whether a table is the rest of the one before it, which had the header."""
-    first = table.rows[0]
+def _add_page(
+    outline: Outline,
+    items: list[Paragraph | Table],
+    carried: Table | None,
+    joiner: Joiner,
+    body: tuple[float, bool],
+) -> Table | None:
+    """Returns the table that the next page may carry on, as this page may carry on `carried`."""
+    open_table = None
+    bold_rows = Counter(_row(item) for item in items if isinstance(item, list) and item[0].is_bold)
+    for item in items:
+        if isinstance(item, Table):
+            if carried and _carries_on(item, carried):
+                item = replace(item, rows=[carried.rows[0], *item.rows])
+            outline.table(item.rows)
+            carried, open_table = None, item
+            continue
+        text = _DOT_LEADER.sub(" …", joiner.text(item))
+        # Several bold labels side by side are the header of a table or a figure.
+        if _is_heading(item, text, body) and bold_rows[_row(item)] < 3:
+            # The larger the type, the higher the heading.
+            outline.heading(text, -round(item[0].size))
+            carried = open_table = None
+        else:
+            outline.add(text, _kind(item, text))
+            carried = carried if len(item) == 1 and not _CAPTION.match(text) else None
+    return open_table
+
+
+def _carries_on(table: Table, before: Table) -> bool:
+    first, header = table.rows[0], before.rows[0]
     is_data = not table.has_header or any(map(is_figure, first))
-    return len(first) == len(header) and first != header and is_data
+    in_line = abs(table.box.left - before.box.left) < _COLUMN_DRIFT
+    is_header = first != header and not any(map(is_figure, header))
+    return len(first) == len(header) and is_header and is_data and in_line
 
 
 def _body_type(lines: Iterable[Line]) -> tuple[float, bool]:
@@ -157,16 +181,21 @@ def _body_type(lines: Iterable[Line]) -> tuple[float, bool]:
     return max(characters, key=characters.__getitem__, default=(10.0, False))
 
 
-def _add_paragraph(outline: Outline, lines: Paragraph, text: str, body: tuple[float, bool]) -> None:
+def _row(lines: Paragraph) -> int:
+    return round(box_of(lines).middle / 4)
+
+
+def _is_heading(lines: Paragraph, text: str, body: tuple[float, bool]) -> bool:
     first, (body_size, body_is_bold) = lines[0], body
     is_bolder = all(line.is_bold for line in lines) and not body_is_bold
     stands_out = first.size > body_size * 1.15 or (is_bolder and first.size >= body_size * 0.95)
     is_short = len(lines) <= 3 and len(text) <= _LONGEST_HEADING and len(first.spans) <= 2
     is_name = re.search(r"[^\W\d]{2}", text) and text[-1] not in ".,;" and not text[0].islower()
-    if stands_out and is_short and is_name and not _CAPTION.match(text) and "…" not in text:
-        # The larger the type, the higher the heading.
-        outline.heading(text, -round(first.size))
-    elif all(line.is_monospaced for line in lines) and len(text) < len(lines) * 60:
-        outline.add(text, BlockKind.CODE)
-    else:
-        outline.add(text, BlockKind.LIST if LIST_MARKER.match(text) else BlockKind.PROSE)
+    is_other = _CAPTION.match(text) or "…" in text or first.is_sideways
+    return bool(stands_out and is_short and is_name and not is_other)
+
+
+def _kind(lines: Paragraph, text: str) -> BlockKind:
+    if all(line.is_monospaced for line in lines):
+        return BlockKind.CODE
+    return BlockKind.LIST if LIST_MARKER.match(text) else BlockKind.PROSE

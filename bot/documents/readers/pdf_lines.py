@@ -6,68 +6,23 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import pypdfium2.raw as pdfium
 
-HYPHEN = "\x02"
-"""PDFium's mark for a hyphen at the end of a line."""
-UNMAPPED = "\x00"
-"""A glyph that the font gives no character for, most often a ligature."""
+from bot.documents.readers.outline import raised
+from bot.documents.readers.pdf_parts import UNMAPPED, Box, Line, Span
 
 _WORD = re.compile(r"[^\s\x02]+\x02?")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
 _ALEF_LAM = re.compile("[آأإا]ل")
-_BOLD = re.compile(rb"bold|black|heavy|demi|-medi|cmbx", re.IGNORECASE)
+# TeX puts its ff ligature in the slot that is otherwise a return arrow.
+_TEX_FF = re.compile(r"(?<=[a-zA-Z])↵")
+_BOLD = re.compile(rb"bold|black|heavy|demi|-medi|-bd|cmbx", re.IGNORECASE)
 _MONOSPACED = re.compile(rb"courier|mono(?!type)|consol|menlo|cmtt", re.IGNORECASE)
 _BULLET = re.compile("[\x80-\x9f\ue000-\uf8ff•◦▪■●‣]")
-_WIDE_GAP_EMS = 1.2
-
-
-@dataclass(frozen=True, slots=True)
-class Box:
-    """In points from the top left of the page, turned so that its text is upright."""
-
-    left: float
-    top: float
-    right: float
-    bottom: float
-
-    @property
-    def middle(self) -> float:
-        return (self.top + self.bottom) / 2
-
-    @property
-    def height(self) -> float:
-        return self.bottom - self.top
-
-    def union(self, other: "Box") -> "Box":
-        return Box(
-            min(self.left, other.left),
-            min(self.top, other.top),
-            max(self.right, other.right),
-            max(self.bottom, other.bottom),
-        )
-
-
-@dataclass(frozen=True, slots=True)
-class Span:
-    text: str
-    box: Box
-
-
-@dataclass(frozen=True, slots=True)
-class Line:
-    spans: tuple[Span, ...]
-    """Parts with a wide gap between them, such as cells."""
-    box: Box
-    size: float
-    is_bold: bool
-    is_monospaced: bool
-
-    @property
-    def text(self) -> str:
-        return " ".join(span.text for span in self.spans)
+_WIDE_GAP_EMS = 1.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,10 +87,16 @@ def _words(text: str, box_of: Callable[[int], Box]) -> Iterator[_Word]:
             at = pair.start()
             if box_of(start + at) == box_of(start + at + 1):
                 word = word[:at] + pair[0][::-1] + word[at + 2 :]
+        first, last = box_of(start), box_of(found.end() - 1)
+        if word[-1].isdigit() and last.bottom < first.bottom - first.height / 4:
+            low = len(word) - 1
+            while low > 1 and box_of(start + low - 1).bottom < first.bottom - first.height / 4:
+                low -= 1
+            word = word[:low] + raised(word[low:])
         if not word.isascii():
             word = word.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
-        box = box_of(start).union(box_of(found.end() - 1))
-        yield _Word(start, word, box, start == end or "\n" in text[end:start])
+            word = _TEX_FF.sub("ff", word)
+        yield _Word(start, word, first.union(last), start == end or "\n" in text[end:start])
         end = found.end()
 
 
@@ -163,10 +124,12 @@ def _line(handle: Any, words: list[_Word]) -> Line:
     fonts = [_font(handle, word.index) for word in (words[0], longest, words[-1])]
     is_bullet = len(words) > 1 and _BULLET.fullmatch(words[0].text)
     spans = [Span("-" if is_bullet else words[0].text, words[0].box)]
-    for place, word in enumerate(words[1:]):
+    gaps = [max(b.box.left - a.box.right, a.box.left - b.box.right) for a, b in pairwise(words)]
+    # Justified text stretches all of its spaces alike.
+    is_stretched = len(gaps) > 2 and max(gaps) < min(min(gaps) * 1.15, size * 2)
+    for place, (gap, word) in enumerate(zip(gaps, words[1:], strict=True)):
         last = spans[-1]
-        gap = max(word.box.left - last.box.right, last.box.left - word.box.right)
-        if gap > size * _WIDE_GAP_EMS and not (is_bullet and place == 0):
+        if gap > size * _WIDE_GAP_EMS and not is_stretched and not (is_bullet and place == 0):
             spans.append(Span(word.text, word.box))
         else:
             space = "" if word.after_break and word.text[:1] in ",.;:)" else " "

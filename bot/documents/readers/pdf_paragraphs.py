@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import reduce
 from itertools import groupby, pairwise
 from statistics import median_low
 
 from bot.documents.readers.outline import LIST_MARKER
-from bot.documents.readers.pdf_lines import HYPHEN, Line
-from bot.documents.readers.pdf_tables import Part, Table, reads_as_prose
-from bot.documents.readers.text import is_unspaced
+from bot.documents.readers.pdf_parts import HYPHEN, Box, Line, Part, Table, reads_as_prose
+from bot.documents.readers.text import FIELD, is_unspaced
 
 Paragraph = list[Line]
 
@@ -17,6 +17,7 @@ _WORD = re.compile(r"\w+(?:-\w+)*")
 _FINISHED = re.compile(r"[.!?:。][\"'”’)\]]*(?: ?\d{1,2})?$")
 _FEWEST_COLUMN_LINES = 4
 _LOOK_BACK = 12
+_MOST_REORDERED = 400
 
 
 def paragraphs(parts: list[Part]) -> list[Paragraph | Table]:
@@ -28,20 +29,41 @@ def paragraphs(parts: list[Part]) -> list[Paragraph | Table]:
         if not _FINISHED.search(above.text)
     ]
     usual_gap = median_low(gaps) if gaps else 2.0
-    found: list[Paragraph | Table] = []
-    current: Paragraph | None = None
+    drawn: list[Paragraph | Table] = []
     for part in parts:
         if isinstance(part, Table):
-            found.append(part)
-            current = None
-            continue
-        if current is None or not _follows(current[-1], part, usual_gap):
-            current = _interrupted(found, part)
-        if current is None:
-            current = []
-            found.append(current)
-        current.append(part)
+            drawn.append(part)
+        elif drawn and isinstance(last := drawn[-1], list) and _follows(last[-1], part, usual_gap):
+            last.append(part)
+        else:
+            drawn.append([part])
+    found: list[Paragraph | Table] = []
+    for item in _top_down(drawn):
+        if isinstance(item, list) and (earlier := _interrupted(found, item[0])):
+            earlier += item
+        else:
+            found.append(item)
     return found
+
+
+def box_of(item: Paragraph | Table) -> Box:
+    return item.box if isinstance(item, Table) else reduce(Box.union, (line.box for line in item))
+
+
+def _top_down(drawn: list[Paragraph | Table]) -> list[Paragraph | Table]:
+    """Drawing order, except that nothing comes after what lies straight below it."""
+    if len(drawn) > _MOST_REORDERED:
+        return drawn
+    ordered: list[tuple[Box, Paragraph | Table]] = []
+    for item in drawn:
+        box = box_of(item)
+        below = (
+            place
+            for place, (other, _) in enumerate(ordered)
+            if other.top >= box.bottom - 2 and other.left < box.right and box.left < other.right
+        )
+        ordered.insert(next(below, len(ordered)), (box, item))
+    return [item for _, item in ordered]
 
 
 def _by_column(parts: list[Part]) -> Iterator[Part]:
@@ -72,7 +94,8 @@ def _same_type(first: Line, second: Line) -> bool:
 def _follows(above: Line, line: Line, usual_gap: float) -> bool:
     gap = line.box.top - above.box.bottom
     overlaps = line.box.left < above.box.right and above.box.left < line.box.right
-    is_next = -above.box.height < gap < usual_gap + line.size * 0.35 and overlaps
+    allowed = usual_gap + line.size * (0.55 if line.size > 13 else 0.35)
+    is_next = -above.box.height < gap < allowed and overlaps
     runs_on = line.text[:1].islower() and not _FINISHED.search(above.text)
     return is_next and (_same_type(above, line) or runs_on)
 
@@ -112,7 +135,7 @@ class Joiner:
             elif _ends_early(above, line, lines[max(0, index - 2) : index + 4]):
                 parts.append("\n")
             elif not is_unspaced(above.text[-1:] + line.text[:1]):
-                parts.append("" if re.search(r"\w-$", above.text) else " ")
+                parts.append("" if re.search(r"\w[-–/@]$", above.text) else " ")
             parts.append(line.text)
         return "".join(parts).replace(HYPHEN, "-")
 
@@ -133,12 +156,16 @@ class Joiner:
 
 def _ends_early(above: Line, line: Line, nearby: list[Line]) -> bool:
     """Whether the writer broke the line there, rather than the margin."""
-    if line.is_monospaced and above.is_monospaced:
+    if line.is_monospaced and above.is_monospaced and not reads_as_prose([n.text for n in nearby]):
         return True
     if LIST_MARKER.match(line.text) or (len(line.spans) > 1 and len(above.spans) > 1):
         return True
+    if "....." in above.text.replace(" ", ""):
+        return True
     if line.text[:1].islower():
         return False
+    if FIELD.match(line.text) and (FIELD.match(above.text) or _FINISHED.search(above.text)):
+        return True
     width = above.box.right - above.box.left
     widest = max(other.box.right - other.box.left for other in nearby)
     first_word = len(line.text.partition(" ")[0]) + 1

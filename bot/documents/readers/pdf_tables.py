@@ -1,28 +1,20 @@
 """A second reading of some PDF pages by liteparse, for their tables and unmapped glyphs."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from statistics import median
 from typing import Any
 
-from bot.documents.readers.pdf_lines import UNMAPPED, Box, Line, Span
+from bot.documents.readers.pdf_aligned import with_aligned_tables
+from bot.documents.readers.pdf_parts import UNMAPPED, Box, Line, Part, Span, Table, reads_as_prose
 
 _PAGES_AT_ONCE = 50
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 _DOT_LEADER = re.compile(r"\.{4,}")
 _WORD_WITH_GAP = re.compile(r"[\w\x00]+")
-
-
-@dataclass(frozen=True, slots=True)
-class Table:
-    rows: list[list[str]]
-    box: Box
-    has_header: bool
-
-
-Part = Line | Table
 
 
 def with_tables(data: bytes, pages: dict[int, list[Line]]) -> dict[int, list[Part]]:
@@ -34,7 +26,7 @@ def with_tables(data: bytes, pages: dict[int, list[Line]]) -> dict[int, list[Par
         for block in page.blocks or ():
             if block.kind == "table" and block.bbox:
                 parts[page.page_num] = _place(_table(block), parts[page.page_num])
-    return parts
+    return {number: list(with_aligned_tables(found)) for number, found in parts.items()}
 
 
 def _needs_second_reading(lines: list[Line]) -> bool:
@@ -97,7 +89,9 @@ def _place(table: Table, parts: list[Part]) -> list[Part]:
         for index, part in enumerate(parts)
         if isinstance(part, Line) and _is_within(part.box, table.box)
     }
-    if not inside or not _is_real(table, _letters("".join(p.text for p in inside.values()))):
+    texts = [line.text for line in inside.values()]
+    is_list = sum(text.startswith("- ") for text in texts) * 2 >= len(texts)
+    if is_list or not _is_real(table, _letters("".join(texts))):
         return parts
     rest = [part for index, part in enumerate(parts) if index not in inside]
     rest.insert(min(inside), table)
@@ -111,7 +105,7 @@ def _is_within(line: Box, table: Box) -> bool:
 
 
 def _letters(text: str) -> str:
-    return _NOT_A_LETTER.sub("", text)
+    return _NOT_A_LETTER.sub("", unicodedata.normalize("NFKC", text))
 
 
 def _is_real(table: Table, drawn: str) -> bool:
@@ -133,10 +127,4 @@ def _is_real(table: Table, drawn: str) -> bool:
         return True
     is_full = len(cells) >= sum(map(len, rows)) * 0.7
     is_intact = sum(cell in drawn for cell in cells) >= len(cells) * 0.9
-    return len(rows) > 2 and is_full and is_intact and median(lengths) <= 20
-
-
-def reads_as_prose(texts: list[str]) -> bool:
-    """Lines of running text are long and mostly start in mid-sentence, unlike cells."""
-    running = sum(text[:1].islower() and text.count(" ") >= 3 for text in texts)
-    return running * 2 > len(texts)
+    return len(cells) >= 6 and is_full and is_intact and median(lengths) <= 20

@@ -10,7 +10,7 @@ Row = Sequence[str]
 
 _NUMBER = re.compile(r"[-+−(]?[$€£¥]? ?[-−]?\d[\d.,'’ :/-]*[%)€]?")
 _YEAR = re.compile(r"(?:19|20)\d\d")
-_TITLE_LEVEL = 2
+_INNERMOST_LEVEL = 3
 _LONGEST_TITLE = 120
 _MOST_HEADER_ROWS = 3
 _LOOK_AHEAD = 8
@@ -109,7 +109,7 @@ def _add_titles(outline: Outline, rows: list[Row], has_table: bool) -> None:
     ][-2:]
     for line in lines:
         if line in titles:
-            outline.heading(line, _TITLE_LEVEL + titles.index(line))
+            outline.heading(line, _INNERMOST_LEVEL - titles[::-1].index(line))
         else:
             outline.add(line)
 

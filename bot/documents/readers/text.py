@@ -8,7 +8,7 @@ from bot.documents.readers.outline import LIST_MARKER, Outline, clean
 
 _UNDERLINE = re.compile(r"(=|-){3,}")
 _HASH_HEADING = re.compile(r"(#{1,6}) +(\S.*)")
-_FIELD = re.compile(r"\s*\**[A-Z][\w ]{0,24}\**:\**\s")
+FIELD = re.compile(r"\s*\**[A-Z][\w ]{0,24}\**:\**\s")
 _UNSPACED = re.compile("[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]{2}")
 _WRAPPED_FROM = 50
 
@@ -57,7 +57,7 @@ def is_unspaced(pair: str) -> bool:
 
 
 def _carries_on(previous: str, line: str) -> bool:
-    if LIST_MARKER.match(line) or _FIELD.match(line) or "\t" in line.strip() or "|" in line:
+    if LIST_MARKER.match(line) or FIELD.match(line) or "\t" in line.strip() or "|" in line:
         return False
     if "   " in line.strip():
         return False

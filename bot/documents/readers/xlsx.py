@@ -5,19 +5,17 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Any
 
 from lxml import etree
 
 from bot.documents.content import Content
 from bot.documents.readers.archive import Archive
 from bot.documents.readers.cell_formats import BUILT_IN, Formatter, formatter, general
-from bot.documents.readers.metadata import author_name, document_title, iso_date, tags_of
 from bot.documents.readers.outline import Outline, one_line
+from bot.documents.readers.properties import Element, local_name, office_content, xml_part
 from bot.documents.readers.raw import UnreadableError
 from bot.documents.readers.sheet import add_sheet, is_figure
 
-Element = Any
 Cells = dict[int, dict[int, str]]
 
 _WORKBOOK = "xl/workbook.xml"
@@ -48,24 +46,15 @@ def read_xlsx(archive: Archive, fallback_title: str) -> Content:
             f"Formulas with no saved result are left empty ({workbook.uncalculated:,}). "
             "Open the file in a spreadsheet program, save it and add it again."
         )
-    about = {_tag(field): field.text for field in _part(archive, "docProps/core.xml")}
-    return Content(
-        document_title(about.get("title"), None, fallback_title),
-        "xlsx",
-        outline.blocks,
-        author=author_name(about.get("creator")),
-        date=iso_date(about.get("modified") or about.get("created")),
-        tags=tags_of(about.get("keywords")),
-        warnings=tuple(warnings),
-    )
+    return office_content(archive, "xlsx", outline.blocks, fallback_title, warnings)
 
 
 class _Workbook:
     def __init__(self, archive: Archive) -> None:
         self.uncalculated = 0
         self._archive = archive
-        self._root = _part(archive, _WORKBOOK)
-        self._links = list(_part(archive, "xl/_rels/workbook.xml.rels"))
+        self._root = xml_part(archive, _WORKBOOK)
+        self._links = list(xml_part(archive, "xl/_rels/workbook.xml.rels"))
         self._strings = [_string(item) for item in self._stream(self._path("sharedStrings"), "si")]
         self._formats = self._read_formats()
 
@@ -113,7 +102,7 @@ class _Workbook:
         return one_line(value)
 
     def _read_formats(self) -> dict[str, Formatter]:
-        styles = _part(self._archive, self._path("styles"))
+        styles = xml_part(self._archive, self._path("styles"))
         codes = {str(number): code for number, code in BUILT_IN.items()}
         for custom in styles.iterfind("{*}numFmts/{*}numFmt"):
             codes[custom.get("numFmtId")] = custom.get("formatCode", "")
@@ -140,15 +129,6 @@ class _Workbook:
                     del element.getparent()[0]
 
 
-def _part(archive: Archive, path: str) -> Element:
-    parser = etree.XMLParser(resolve_entities=False, remove_comments=True)
-    return etree.fromstring(archive.read(path) if path in archive else b"<absent/>", parser)
-
-
-def _tag(element: Element) -> str:
-    return str(element.tag).rpartition("}")[2]
-
-
 def _target(link: Element) -> str:
     target: str = link.get("Target", "")
     return posixpath.normpath(posixpath.join("xl", target)).lstrip("/")
@@ -156,7 +136,7 @@ def _target(link: Element) -> str:
 
 def _string(item: Element) -> str:
     """Without the phonetic guides that Japanese workbooks keep beside their text."""
-    runs = (run.text or "" for run in item.iter("{*}t") if _tag(run.getparent()) != "rPh")
+    runs = (run.text or "" for run in item.iter("{*}t") if local_name(run.getparent()) != "rPh")
     return one_line(_ESCAPE.sub(lambda escape: chr(int(escape[1], 16)), "".join(runs)))
 
 
