@@ -19,6 +19,8 @@ _SAMPLE_CHARACTERS = 200_000
 
 def read_delimited(text: str, fallback_title: str) -> Content:
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
+    if text.startswith("```") and text.rstrip().endswith("\n```"):
+        text = text.rstrip().removesuffix("```").partition("\n")[2]
     if stated := _STATED.match(text):
         delimiter, text = stated[1], text[stated.end() :]
     else:

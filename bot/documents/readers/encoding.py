@@ -3,6 +3,7 @@
 import codecs
 import re
 import unicodedata
+from typing import NamedTuple
 
 from bot.documents.readers.raw import RawFile
 from bot.settings.reading import ReadingSettings
@@ -23,14 +24,39 @@ _LEGACY = [
     *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp874"),
     *("cp932", "euc_jp", "gb18030", "big5", "cp949", "koi8_r", "mac_roman", "cp850"),
 ]
+_WESTERN_ALPHABETS = (
+    "àáâãäåçèéëíîñóôöúûüß",
+    "àâæçéèêëîïôœùûüÿ",
+    "äöüßé",
+    "áéíóúñüºª",
+    "áàâãçéêíóôõúºª",
+    "àèéìòù",
+    "åäöæøéü",
+    "áéíóúýþæöð",
+)
+"""The letters of each language, after those that a list of names might mix."""
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _SAMPLE_BYTES = 65536
 
 
-def decode(raw: RawFile, settings: ReadingSettings) -> str:
-    """The file's text, with `\\n` for every kind of line ending."""
-    text = _decode(raw, settings.legacy_encoding)
-    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a\0")
+class Decoded(NamedTuple):
+    text: str
+    """With `\\n` for every kind of line ending."""
+    warnings: tuple[str, ...]
+
+
+def decode(raw: RawFile, settings: ReadingSettings) -> Decoded:
+    text = _decode_if_known(raw, settings.legacy_encoding)
+    warnings: tuple[str, ...] = ()
+    if text is None:
+        encoding = _guess(raw.data)
+        text = raw.data.decode(encoding, "replace")
+        warnings = (
+            f"It is not saved as Unicode, so I guessed {encoding}. "
+            "If its letters look wrong, save it as UTF-8 and add it again.",
+        )
+    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    return Decoded(text.rstrip("\x1a\0"), warnings)
 
 
 def looks_binary(data: bytes) -> bool:
@@ -39,13 +65,12 @@ def looks_binary(data: bytes) -> bool:
     return len(_CONTROLS.findall(text)) > max(2, len(text) // 50)
 
 
-def _decode(raw: RawFile, legacy: str | None) -> str:
+def _decode_if_known(raw: RawFile, legacy: str | None) -> str | None:
     data = raw.data
     if encoding := _unicode_encoding(data):
         return data.decode(encoding, "replace").lstrip("\ufeff")
-    if (raw.charset or "").lower().startswith("iso-2022"):
-        legacy = None
-    else:
+    # ISO-2022, common in Japanese mail, is all ASCII bytes and so passes for UTF-8.
+    if not (raw.charset or "").lower().startswith("iso-2022"):
         text = data.decode("utf-8", "replace")
         # A stray byte in a UTF-8 file must not turn the rest of it into mojibake.
         broken = text.count("\ufffd") - data.count("\ufffd".encode())
@@ -59,7 +84,7 @@ def _decode(raw: RawFile, legacy: str | None) -> str:
                 return data.decode(_SUPERSETS.get(name, name))
         except (LookupError, ValueError):
             continue
-    return data.decode(_guess(data), "replace")
+    return None
 
 
 def _unicode_encoding(data: bytes) -> str | None:
@@ -81,17 +106,6 @@ def _guess(data: bytes) -> str:
 
     best = from_bytes(data, cp_isolation=_LEGACY).best()
     return best.encoding if best else "cp1252"
-
-
-_WESTERN_ALPHABETS = (
-    "àâæçéèêëîïôœùûüÿ",
-    "äöüßé",
-    "áéíóúñüºª",
-    "áàâãçéêíóôõúºª",
-    "àèéìòù",
-    "åäöæøéü",
-    "áéíóúýþæöð",
-)
 
 
 def _reads_as_western(text: str) -> bool:

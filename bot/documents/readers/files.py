@@ -21,7 +21,7 @@ from bot.settings.reading import ReadingSettings
 
 logger = logging.getLogger(__name__)
 
-DAMAGED = "It is damaged, or saved in a way that I can't read. Export it again and add that."
+_DAMAGED = "It is damaged, or saved in a way that I can't read. Export it again and add that."
 _TEXT_READERS = {
     "code": read_code,
     "csv": read_delimited,
@@ -43,6 +43,8 @@ def _read(
 ) -> list[Found | Failed]:
     try:
         check_size(len(raw.data), settings)
+        if not raw.data:
+            raise UnreadableError("It is empty, with no text. Export or download it again.")
         kind = binary_format(raw)
         if kind == "zip":
             items = list(_members(raw, settings, allowance, depth + 1))
@@ -61,7 +63,7 @@ def _read(
     except Exception as error:
         # Parsers fail in many ways on damaged files, and their messages can quote the document.
         logger.info("A reader failed with %s", type(error).__name__)
-        return [Failed(raw.name, DAMAGED)]
+        return [Failed(raw.name, _DAMAGED)]
 
 
 def _members(
@@ -107,12 +109,8 @@ def _content(
 
         archive = Archive(raw.data, allowance)
         return read_docx(raw, archive) if kind == "docx" else read_pptx(raw, archive, settings)
-    text = decode(raw, settings)
+    text, warnings = decode(raw, settings)
     kind = text_format(raw, text)
-    if kind == "html":
-        from bot.documents.readers.html import read_html
-
-        return read_html(text, raw.fallback_title)
     if kind == "email":
         from bot.documents.readers.mail import read_mail
 
@@ -121,6 +119,12 @@ def _content(
             return _read(attachment, settings, allowance, depth + 1)
 
         return read_mail(raw, settings, read_attachment)
-    content = _TEXT_READERS[kind](text, raw.fallback_title)
-    # A program or a data file is known by its whole name.
-    return replace(content, title=raw.file_title) if kind in ("code", "json", "yaml") else content
+    if kind == "html":
+        from bot.documents.readers.html import read_html
+
+        content = read_html(text, raw.fallback_title)
+    else:
+        # A program or a data file is known by its whole name.
+        title = raw.file_title if kind in ("code", "json", "yaml") else raw.fallback_title
+        content = _TEXT_READERS[kind](text, title)
+    return replace(content, warnings=content.warnings + warnings)

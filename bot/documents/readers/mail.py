@@ -37,9 +37,9 @@ def read_mail(
     for part in _parts(message):
         file = _as_file(part)
         if not file.name and part.get_content_type() == "text/html":
-            add_html(outline, decode(file, settings))
+            add_html(outline, decode(file, settings).text)
         elif not file.name and part.get_content_maintype() == "text":
-            add_text(outline, decode(file, settings))
+            add_text(outline, decode(file, settings).text)
         elif is_readable_name(file.name):
             for item in read_attachment(file):
                 if isinstance(item, Failed):

@@ -19,6 +19,12 @@ _CODE_SPAN = re.compile(r"(`[^`\n]+`)")
 _ENTITY = re.compile(r"&#?\w{2,8};")
 _HEADING_MARKUP = re.compile(r"\*\*|`|\{#[\w-]+\}$|</?(?:a|span|img|b|em|code)\b[^<>]*>")
 _QUOTE_MARK = re.compile(r"^ {0,3}(?:> ?)+", re.MULTILINE)
+# Anything else in angle brackets is more likely a placeholder, such as <your-token>.
+_HTML = re.compile(
+    r"\s*(?:<!--|</?(?:a|blockquote|br|center|details|div|dl|figure|h[1-6r]|img|li|ol|p|picture|"
+    r"pre|section|span|style|summary|table|tbody|td|tr|ul)[\s/>])",
+    re.IGNORECASE,
+)
 _CELL_EDGE = re.compile(r"(?<!\\)\|")
 _DATE_KEYS = ("updated", "last_updated", "lastmod", "last_modified_at", "modified", "date")
 _KNOWN_KEYS = {"title", "author", "authors", "tags", "keywords", *_DATE_KEYS}
@@ -98,7 +104,7 @@ def _add_markdown(outline: Outline, text: str) -> None:
             case "table_open":
                 header, _, *rows = f"{_inline(source)}\n".split("\n")
                 outline.table(table_cells(row) for row in (header, *rows))
-            case "html_block":
+            case "html_block" if _HTML.match(source):
                 from bot.documents.readers.html import add_html
 
                 add_html(outline, source)
@@ -108,7 +114,7 @@ def _add_markdown(outline: Outline, text: str) -> None:
                 outline.add(items, BlockKind.LIST)
             case "blockquote_open":
                 outline.add(unwrap(_inline(_QUOTE_MARK.sub("", source)).split("\n")))
-            case "paragraph_open":
+            case "paragraph_open" | "html_block":
                 outline.add(unwrap(_inline(source).split("\n")))
 
 

@@ -6,7 +6,7 @@ from datetime import date
 from bot.documents.readers.outline import one_line
 
 _YEAR_FIRST = re.compile(r"(?:D:)?(\d{4})(?:[-/.](\d\d?)[-/.](\d\d?)|(\d\d)(\d\d))")
-_YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4})")
+_YEAR_LAST = re.compile(r"\b(\d\d?)([-/.])(\d\d?)\2(\d{4})")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = rf"(?P<month>{'|'.join(_MONTHS)})[a-z]{{0,6}}\.?"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
@@ -35,7 +35,7 @@ def iso_date(value: object) -> str | None:
     text = one_line(str(value)[:_LONGEST_VALUE])
     if found := _YEAR_FIRST.match(text):
         return _checked(int(found[1]), int(found[2] or found[4]), int(found[3] or found[5]))
-    if found := _YEAR_LAST.match(text):
+    if found := _YEAR_LAST.search(text):
         first, second, year = int(found[1]), int(found[3]), int(found[4])
         readings = {_checked(year, second, first)}
         if found[2] != ".":

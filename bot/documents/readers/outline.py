@@ -9,6 +9,7 @@ from bot.documents.content import Block, BlockKind
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1f\x7f-\x9f\u00ad\u200b\u2060\ufeff\ufffe\uffff\ud800-\udfff]"
 )
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*[mK]")
 _LINE_BREAK = re.compile("\r\n|[\r\x0b\x0c\u2028\u2029]")
 _ODD_SPACE = re.compile("[\u00a0\u2007\u202f]")
 _LIGATURES = re.compile("[\ufb00-\ufb06\ufb50-\ufdef\ufe70-\ufefc]+")
@@ -19,7 +20,9 @@ LIST_MARKER = re.compile(r"\s*(?:[-*+•◦▪■●‣–]|\(?\d{1,3}[.)]|\(?[a
 
 def clean(text: str) -> str:
     """Without the characters that can't be seen, searched for or stored."""
-    text = _INVISIBLE.sub("", _LINE_BREAK.sub("\n", text))
+    if text.isascii() and text.isprintable():
+        return text
+    text = _INVISIBLE.sub("", _COLOUR_CODE.sub("", _LINE_BREAK.sub("\n", text)))
     text = _LIGATURES.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
     return unicodedata.normalize("NFC", _ODD_SPACE.sub(" ", text))
 

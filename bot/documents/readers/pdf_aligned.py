@@ -48,8 +48,9 @@ def _row(line: Line, first: Line) -> list[str] | None:
             for column, above in enumerate(first.spans)
             if span.box.left < above.box.right and above.box.left < span.box.right
         ]
-        if len(columns) != 1 or row[columns[0]]:
+        if not columns or row[columns[0]]:
             return None
+        # Cells that almost touch arrive as one span, which stays whole under its first column.
         row[columns[0]] = span.text
     return row
 

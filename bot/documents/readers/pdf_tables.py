@@ -91,11 +91,22 @@ def _place(table: Table, parts: list[Part]) -> list[Part]:
     }
     texts = [line.text for line in inside.values()]
     is_list = sum(text.startswith("- ") for text in texts) * 2 >= len(texts)
-    if is_list or not _is_real(table, _letters("".join(texts))):
+    if is_list or not _is_real(table, _letters("".join(texts))) or _merges_rows(table, inside):
         return parts
     rest = [part for index, part in enumerate(parts) if index not in inside]
     rest.insert(min(inside), table)
     return rest
+
+
+def _merges_rows(table: Table, inside: dict[int, Line]) -> bool:
+    """Where every line is a whole row, the lines are a better guide than a shorter table."""
+    are_rows = all(
+        len(line.spans) > 1 and line.box.left < table.box.left + line.size * 2
+        for line in inside.values()
+    )
+    drawn = _letters("".join(line.text for line in inside.values()))
+    is_scrambled = any(_letters("".join(row)) not in drawn for row in table.rows)
+    return are_rows and is_scrambled and len(inside) > len(table.rows)
 
 
 def _is_within(line: Box, table: Box) -> bool:

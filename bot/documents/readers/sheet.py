@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import pairwise, zip_longest
+from itertools import accumulate, pairwise, zip_longest
 
 from bot.documents.readers.outline import Outline
 
@@ -101,7 +101,7 @@ def _starts_table(row: Row, body: list[Row], has_title: bool) -> bool:
 
 def _add_titles(outline: Outline, rows: list[Row], has_table: bool) -> None:
     """Titles name the section, so that they travel with every part of a long table."""
-    lines = [" ".join(filter(None, row)) for row in rows]
+    lines = [" ".join(filter(None, row)).removeprefix("# ") for row in rows]
     titles = [
         line
         for line in lines
@@ -114,8 +114,17 @@ def _add_titles(outline: Outline, rows: list[Row], has_table: bool) -> None:
             outline.add(line)
 
 
+def _groups_columns(top: Row, names: Row, values: Row) -> bool:
+    """Saved as CSV, a merged header cell leaves empty ones after it."""
+    has_holes = _filled(top) < _filled(names) - 1
+    return has_holes and not any(map(is_figure, names)) and any(map(is_figure, values))
+
+
 def _with_joined_header(rows: list[Row]) -> list[Row]:
     """A header with merged cells, which repeat their text, goes on in the row below."""
+    if len(rows) > 2 and _groups_columns(*rows[:3]):
+        spread = accumulate(rows[0], lambda left, cell: cell or left)
+        rows = [list(spread), *rows[1:]]
     depth = 1
     while depth < min(_MOST_HEADER_ROWS, len(rows) - 1):
         groups = any(left and left == right for left, right in pairwise(rows[depth - 1]))

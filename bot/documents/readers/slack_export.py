@@ -18,6 +18,12 @@ Record = dict[str, Any]
 _PUBLIC = "channels.json"
 _LISTS = (_PUBLIC, "groups.json", "mpims.json", "dms.json")
 _DAY = re.compile(r"(.*/)?[^/]+/\d{4}-\d\d-\d\d\.json")
+_SIGNS = (
+    (r'"type"\s*:\s*"message"', r'"ts"\s*:\s*"\d+\.\d{6}"'),
+    (r'"team_id"\s*:\s*"[TE]', r'"profile"\s*:'),
+    (r'"id"\s*:\s*"[CGD][A-Z0-9]{8,}"', r'"members"\s*:'),
+)
+_SAMPLE_CHARACTERS = 50_000
 _SPOKEN = (None, "thread_broadcast", "file_share", "me_message")
 _CONVERSATION_ID = re.compile(r"[CGD][A-Z0-9]+")
 _FILE_TOKEN = re.compile(r"[?&]t=xox[a-z]-[\w-]+")
@@ -30,13 +36,11 @@ def export_root(archive: Archive) -> str | None:
     return next(lists, None)
 
 
-def is_export_part(value: object) -> bool:
-    """Whether some JSON is an export's messages, people or conversations."""
-    first = value[0] if isinstance(value, list) and value else None
-    return isinstance(first, dict) and (
-        (first.get("type") == "message" and "ts" in first)
-        or {"id", "team_id", "profile"} <= first.keys()
-        or {"id", "created", "members"} <= first.keys()
+def is_export_part(text: str) -> bool:
+    """Whether some JSON, even if damaged, is an export's messages, people or conversations."""
+    start = text[:_SAMPLE_CHARACTERS]
+    return start.lstrip().startswith("[") and any(
+        all(re.search(sign, start) for sign in signs) for signs in _SIGNS
     )
 
 

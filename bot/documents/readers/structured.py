@@ -19,15 +19,15 @@ _DEEPEST = 6
 
 def read_json(text: str, fallback_title: str) -> Content:
     """JSON Lines too. What doesn't parse, such as JSON with comments, is read as code."""
-    try:
-        value = _parse(text)
-    except (ValueError, RecursionError):
-        return Content(fallback_title, "json", read_code(text, fallback_title).blocks)
-    if is_export_part(value):
+    if is_export_part(text):
         raise UnreadableError(
             "It is one file of a Slack export, which alone doesn't say who may read it. "
             "Add the export's zip instead."
         )
+    try:
+        value = _parse(text)
+    except (ValueError, RecursionError):
+        return Content(fallback_title, "json", read_code(text, fallback_title).blocks)
     outline = Outline()
     _add_value(outline, "", value, level=1)
     return Content(fallback_title, "json", outline.blocks)
