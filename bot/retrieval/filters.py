@@ -85,6 +85,11 @@ def split_filters(text: str) -> tuple[str, Filters]:
     return (text if rest == text else " ".join(rest.split())), filters
 
 
+def without_filters(text: str) -> str:
+    """Unlike `split_filters`, this accepts filters that make no sense."""
+    return _FILTER.sub(lambda match: "" if match[1] else match[0], text)
+
+
 def _is_scope(text: str) -> bool:
     try:
         parse_scope(text)

@@ -11,8 +11,9 @@ from bot.retrieval.query import ChunkKey
 class Passage:
     document: Document
     chunk: Chunk
+    """The chunk that was found. After expansion, its text includes its neighbours'."""
     score: float = 0.0
-    """Orders the passages of one search, and means nothing outside it."""
+    """What the last stage to score it gave it, which means nothing outside that stage."""
     relevance: float | None = None
     """The reranker's logit for this passage and the query, if it was reranked."""
 
@@ -31,9 +32,10 @@ class Passage:
 
 @dataclass(frozen=True, slots=True)
 class Ranking:
-    """One stage's order, kept for traces and evaluation."""
+    """One stage's order of the chunks that the audience may read, for traces and evaluation."""
 
     stage: str
+    """A leg (`vector`, `keyword` and others), `fused` or `reranked`."""
     keys: tuple[ChunkKey, ...]
 
 

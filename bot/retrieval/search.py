@@ -1,39 +1,45 @@
-"""The search pipeline, from top to bottom."""
+"""The search pipeline, from top to bottom. Each technique is a call that it makes or doesn't."""
 
 import asyncio
-from dataclasses import replace
-
-import numpy as np
+from collections.abc import Awaitable, Sequence
+from dataclasses import dataclass, replace
 
 from bot.access import Audience
-from bot.documents.chunking import embedded_text
 from bot.models.chat import ChatModel
 from bot.models.local import LocalModels
+from bot.retrieval.budget import TokenBudget, best_within
+from bot.retrieval.candidates import Candidates, confirm, fuse_and_confirm, ranking
 from bot.retrieval.catalog import Catalog
+from bot.retrieval.decomposition import follow_hops
+from bot.retrieval.diversity import diversify
+from bot.retrieval.duplicates import without_duplicates
+from bot.retrieval.expansion import MOST_CHUNKS, expand
 from bot.retrieval.filters import split_filters
-from bot.retrieval.fusion import fuse
-from bot.retrieval.passage import Passage, Ranking, Retrieval
-from bot.retrieval.query import Query, WeightedText
+from bot.retrieval.glossary import apply_glossary
+from bot.retrieval.history import history_texts, last_cited
+from bot.retrieval.identifiers import exact_matches_first
+from bot.retrieval.legs import Leg, Searcher, blended_vector
+from bot.retrieval.official import best_official, official_first
+from bot.retrieval.passage import Passage, Retrieval
+from bot.retrieval.query import ChunkKey, Exchange, Query, WeightedText
+from bot.retrieval.query_expansion import imagined_passage, rephrasings
+from bot.retrieval.reranking import rerank
+from bot.retrieval.small_talk import strip_chit_chat
 from bot.settings.retrieval import RetrievalSettings
 from bot.store.index import Index, Reach
 from bot.timing import Stopwatch
 
 _LEG_DEPTH = 40
-_RERANKED = 8
+_LONGEST_QUESTION = 1000
+_MOST_RETRIES = 3
 
 
+@dataclass(frozen=True, slots=True)
 class Retriever:
-    def __init__(
-        self,
-        settings: RetrievalSettings,
-        models: LocalModels,
-        catalog: Catalog,
-        chat: ChatModel | None,
-    ) -> None:
-        self._settings = settings
-        self._models = models
-        self._catalog = catalog
-        self._chat = chat
+    settings: RetrievalSettings
+    models: LocalModels
+    catalog: Catalog
+    chat: ChatModel | None
 
     async def search(
         self,
@@ -43,47 +49,152 @@ class Retriever:
         stopwatch: Stopwatch,
         k: int | None = None,
     ) -> Retrieval:
-        k = k or self._settings.passages
-        text, filters = split_filters(query.text)
-        reach = Reach(audience, replace(filters, any_tag=tuple(t.casefold() for t in query.tags)))
-        texts = [WeightedText(text)] + [
-            WeightedText(f"{turn.question} {turn.answer}", 0.4 * 0.6**age)
-            for age, turn in enumerate(reversed(query.history[-3:]))
-        ]
-        with stopwatch.stage("embed"):
-            vectors = await self._models.embedder.embed_queries([each.text for each in texts])
-            vector = np.array([each.weight for each in texts], np.float32) @ vectors
-        depth = max(_LEG_DEPTH, k)
-        with stopwatch.stage("search"):
-            legs = await asyncio.gather(
-                index.nearest(vector, reach, depth), index.matching(texts, reach, depth)
-            )
-        chunks = {hit.key: hit.chunk for leg in legs for hit in leg}
-        scores = fuse([[hit.key for hit in leg] for leg in legs])
-        documents = await self._catalog.readable({key.document_id for key in chunks}, audience)
-        passages = [
-            Passage(document, chunks[key], score)
-            for key, score in scores.items()
-            if (document := documents.get(key.document_id)) and document.version == key.version
-        ]
-        allowed = {passage.key for passage in passages}
-        rankings = [
-            Ranking(stage, tuple(hit.key for hit in leg if hit.key in allowed))
-            for stage, leg in zip(("vector", "keyword"), legs, strict=True)
-        ]
-        rankings.append(Ranking("fused", tuple(passage.key for passage in passages)))
-        if self._settings.rerank:
-            with stopwatch.stage("rerank"):
-                passages[:_RERANKED] = await self._rerank(text, passages[:_RERANKED])
-            rankings.append(Ranking("reranked", tuple(passage.key for passage in passages)))
-        return Retrieval(tuple(passages[:k]), tuple(rankings))
+        """Up to `k` passages that the whole audience may read, best first."""
+        question, filters = split_filters(query.text)
+        filters = replace(filters, any_tag=tuple(tag.casefold() for tag in query.tags))
+        k = k or self.settings.passages
+        depth = max(_LEG_DEPTH, 2 * k, self.settings.rerank_candidates)
+        searcher = Searcher(index, Reach(audience, filters), depth)
+        search = _Search(
+            self.settings, self.models, self.catalog, self.chat, searcher, stopwatch, k
+        )
+        return await search.run(question, query.history)
 
-    async def _rerank(self, text: str, passages: list[Passage]) -> list[Passage]:
-        texts = [embedded_text(each.document.title, each.chunk) for each in passages]
-        logits = await self._models.reranker.score(text, texts)
-        places = range(len(passages))
-        scores = fuse([places, sorted(places, key=lambda place: -logits[place])])
-        return [
-            replace(passages[place], score=score, relevance=logits[place])
-            for place, score in scores.items()
-        ]
+
+@dataclass(frozen=True, slots=True)
+class _Search:
+    """One search, for one audience."""
+
+    settings: RetrievalSettings
+    models: LocalModels
+    catalog: Catalog
+    chat: ChatModel | None
+    searcher: Searcher
+    stopwatch: Stopwatch
+    k: int
+
+    async def run(self, question: str, history: Sequence[Exchange]) -> Retrieval:
+        settings = self.settings
+        question = _shortened(question)
+        if settings.strip_chit_chat:
+            question = strip_chit_chat(question)
+        if settings.glossary:
+            question = apply_glossary(question, settings.glossary)
+        earlier = history_texts(history) if settings.blend_history else []
+        cited = last_cited(history) if settings.reuse_cited else ()
+
+        candidates = await self._find(question, earlier, await self._imagine(question))
+        ranked = await self._rank(question, candidates, list((await self._fetch(cited)).values()))
+        rankings = candidates.rankings()
+        if settings.rerank:
+            rankings.append(ranking("reranked", ranked))
+        if self.chat and settings.decompose:
+            with self.stopwatch.stage("hops"):
+                ranked = await follow_hops(self.chat, question, ranked, self._hop)
+        return Retrieval(tuple(await self._assemble(ranked)), tuple(rankings))
+
+    async def _imagine(self, question: str) -> tuple[Sequence[str], str]:
+        """The language model's rephrasings of the question, and its made-up answer."""
+        others: list[str] = []
+        answer = ""
+        if self.chat and self.settings.multi_query:
+            with self.stopwatch.stage("multi_query"):
+                others = await rephrasings(self.chat, question)
+        if self.chat and self.settings.hyde:
+            with self.stopwatch.stage("hyde"):
+                answer = await imagined_passage(self.chat, question)
+        return others, answer
+
+    async def _find(
+        self, question: str, earlier: Sequence[WeightedText], imagined: tuple[Sequence[str], str]
+    ) -> Candidates:
+        searcher = self.searcher
+        for _ in range(1 + _MOST_RETRIES):
+            with self.stopwatch.stage("legs"):
+                legs = await asyncio.gather(*self._legs(searcher, question, earlier, *imagined))
+            with self.stopwatch.stage("access"):
+                found = await fuse_and_confirm(legs, self.catalog, searcher.reach)
+            # Rows that the records refuse, such as an expired document's, can fill a leg.
+            if not any(map(_is_crowded_out, legs, found.legs)):
+                break
+            reach = replace(searcher.reach, passed_over=searcher.reach.passed_over | found.refused)
+            searcher = replace(searcher, reach=reach)
+        return found
+
+    def _legs(
+        self,
+        searcher: Searcher,
+        question: str,
+        earlier: Sequence[WeightedText],
+        others: Sequence[str],
+        answer: str,
+    ) -> list[Awaitable[Leg]]:
+        vector_weight, keyword_weight = self.settings.vector_weight, self.settings.keyword_weight
+
+        async def by_meaning(name: str, weight: float, text: str) -> Leg:
+            vector = await blended_vector(self.models.embedder, text, earlier)
+            return await searcher.by_meaning(name, weight, vector)
+
+        # Together, the rephrasings count as much as the question.
+        texts = [("", 1.0, question)]
+        texts += [(f" {n}", 1 / len(others), text) for n, text in enumerate(others, start=2)]
+        legs: list[Awaitable[Leg]] = []
+        for suffix, share, text in texts:
+            if vector_weight:
+                legs.append(by_meaning(f"vector{suffix}", share * vector_weight, text))
+            if keyword_weight:
+                weight = share * keyword_weight
+                legs.append(searcher.by_words(f"keyword{suffix}", weight, text, earlier))
+        if answer:
+            legs.append(by_meaning("hyde", vector_weight or keyword_weight, answer))
+        return legs
+
+    async def _rank(
+        self, question: str, candidates: Candidates, cited: Sequence[Passage] = ()
+    ) -> list[Passage]:
+        settings = self.settings
+        ranked = list(candidates.passages)
+        if settings.remove_duplicates:
+            ranked = without_duplicates(ranked)
+        if settings.exact_identifiers:
+            ranked = exact_matches_first(question, ranked)
+        best = {each.key: each for each in ranked[: max(settings.rerank_candidates, self.k)]}
+        also = [*cited, *(best_official(ranked) if settings.prefer_official else ())]
+        best |= {each.key: each for each in also if each.key not in best}
+        rest = [each for each in ranked if each.key not in best]
+        ranked = list(best.values())
+        if settings.rerank:
+            with self.stopwatch.stage("rerank"):
+                ranked = await rerank(self.models.reranker, question, ranked, candidates.legs)
+        if settings.diversity:
+            ranked = diversify(ranked, settings.diversity)
+        if settings.prefer_official:
+            ranked = official_first(ranked)
+        if settings.exact_identifiers:
+            ranked = exact_matches_first(question, ranked)
+        return ranked + rest
+
+    async def _hop(self, question: str) -> list[Passage]:
+        return await self._rank(question, await self._find(question, (), ((), "")))
+
+    async def _assemble(self, ranked: Sequence[Passage]) -> list[Passage]:
+        budget = TokenBudget(self.k * self.settings.tokens_per_passage)
+        if self.settings.expansion == "none":
+            return best_within(ranked, self.k, budget)
+        with self.stopwatch.stage("expand"):
+            most_chunks = MOST_CHUNKS[self.settings.expansion]
+            return await expand(ranked, self.k, budget, most_chunks, self._fetch)
+
+    async def _fetch(self, keys: Sequence[ChunkKey]) -> dict[ChunkKey, Passage]:
+        reach = self.searcher.reach
+        return await confirm(await self.searcher.index.fetch(keys, reach), self.catalog, reach)
+
+
+def _is_crowded_out(found: Leg, confirmed: Leg) -> bool:
+    return len(found.hits) >= _LEG_DEPTH and len(confirmed.hits) < len(found.hits) / 2
+
+
+def _shortened(question: str) -> str:
+    """What is asked comes before or after a pasted log, seldom inside it."""
+    half = _LONGEST_QUESTION // 2
+    return question if len(question) <= 2 * half else f"{question[:half]} {question[-half:]}"

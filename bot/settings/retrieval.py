@@ -1,6 +1,8 @@
 """Settings for the local models and for search."""
 
-from pydantic import Field
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, StringConstraints, model_validator
 
 from bot.settings.group import Group
 
@@ -8,6 +10,8 @@ _ENGLISH_EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
 _ENGLISH_RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 _MULTILINGUAL_EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _MULTILINGUAL_RERANKER = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
+
+_Phrase = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
 
 class RetrievalSettings(Group):
@@ -25,9 +29,52 @@ class RetrievalSettings(Group):
     """Threads for the local models. By default OMP_NUM_THREADS, or one a core up to eight."""
 
     passages: int = Field(default=5, ge=1, le=100)
-    """How many passages a search returns."""
+    """How many passages a search returns, at most."""
+    tokens_per_passage: int = Field(default=440, ge=50, le=8000)
+    """The passages share a budget of this many tokens each. None is ever cut to fit."""
+    expansion: Literal["none", "neighbours", "section"] = "neighbours"
+    """What joins a chunk while the budget lasts: up to two neighbours, or its whole section."""
+
+    vector_weight: float = Field(default=1.0, ge=0, le=100)
+    """The weight of the search by meaning. 0 turns it off."""
+    keyword_weight: float = Field(default=1.0, ge=0, le=100)
+    """The weight of the search by words. 0 turns it off."""
     rerank: bool = True
     """Let the cross-encoder reorder the best candidates."""
+    rerank_candidates: int = Field(default=16, ge=1, le=200)
+    """How many candidates it reads. Most of a search's time goes here."""
+
+    blend_history: bool = True
+    """Search with a thread's last three exchanges too, at a lower weight."""
+    reuse_cited: bool = True
+    """Make the passages that the last answer cited candidates again."""
+    strip_chit_chat: bool = False
+    """Search without the greeting, the "could you tell me" and the thanks."""
+    glossary: dict[_Phrase, _Phrase] = Field(default_factory=dict)
+    """Acronyms and what they stand for, such as `PTO: paid time off`. Either finds the other."""
+    exact_identifiers: bool = True
+    """Put first the passages that have the question's `ERR_CONN_4012`, `v2.3.1` or `C++`."""
+    prefer_official: bool = True
+    """Put a relevant official document ahead of notes and threads."""
+    remove_duplicates: bool = True
+    """Drop a passage that nearly repeats a better one, unless a figure or a negation differs."""
+    diversity: float = Field(default=0.0, ge=0, lt=1)
+    """How much rank is traded for passages that differ from each other (MMR). 0 turns it off."""
+    best_first_and_last: bool = False
+    """Show the language model the best passages at both ends of its prompt."""
+
+    multi_query: bool = False
+    """Also search for the language model's rephrasings. It costs a model call."""
+    hyde: bool = False
+    """Also search near an answer that the language model imagines. It costs a model call."""
+    decompose: bool = False
+    """Let the language model search twice more for what is missing. It costs up to two calls."""
+
+    @model_validator(mode="after")
+    def _has_a_leg(self) -> Self:
+        if not self.vector_weight and not self.keyword_weight:
+            raise ValueError("vector_weight and keyword_weight are both 0: raise one of them")
+        return self
 
     @property
     def embedder_name(self) -> str:

@@ -19,7 +19,7 @@ from bot.models.network import Floats
 from bot.retrieval.query import ChunkKey, WeightedText
 from bot.store import index_rows as rows
 from bot.store.index_rows import Entry, Hit, Reach
-from bot.store.index_terms import STOP_WORDS, searchable
+from bot.store.index_terms import STOP_WORDS, query_terms
 
 __all__ = ["Entry", "Hit", "Index", "IndexUnavailableError", "Reach", "drop_table"]
 
@@ -96,7 +96,7 @@ class Index:
     async def matching(self, texts: Sequence[WeightedText], reach: Reach, limit: int) -> list[Hit]:
         """The keyword leg. A score is the weighted sum of each text's BM25."""
         clauses = [
-            (Occur.SHOULD, MatchQuery(searchable(each.text), "terms", boost=each.weight))
+            (Occur.SHOULD, MatchQuery(query_terms(each.text), "terms", boost=each.weight))
             for each in texts
         ]
         query = self._table.query().nearest_to_text(BooleanQuery(clauses))
@@ -131,6 +131,10 @@ class Index:
         vectors = found["vector"].combine_chunks().flatten().to_numpy()
         texts = found["embedded"].to_pylist()
         return dict(zip(texts, vectors.reshape(-1, self._dimensions), strict=True))
+
+    async def is_empty(self) -> bool:
+        with _storage_errors():
+            return not await self._table.count_rows()
 
     async def versions(self) -> dict[DocumentVersion, int]:
         """How many chunks each document version has here."""

@@ -17,7 +17,7 @@ from bot.documents.document import Document
 from bot.models.network import Floats
 from bot.retrieval.filters import Filters
 from bot.retrieval.query import ChunkKey
-from bot.store.index_terms import searchable
+from bot.store.index_terms import chunk_terms
 
 HIT_COLUMNS = ["doc", "version", "position", "text", "section", "page", "parent"]
 LABEL_COLUMNS = ["scope", "title", "type", "tags", "date"]
@@ -135,7 +135,7 @@ def _row(document: Document, chunk: Chunk) -> dict[str, Any]:
         "page": chunk.page,
         "parent": chunk.parent,
         "embedded": embedded,
-        "terms": searchable(embedded),
+        "terms": chunk_terms(embedded),
     }
 
 

@@ -1,4 +1,4 @@
-"""Prepares text for the full-text index. Chunks and queries go through the same function."""
+"""Prepares text for the full-text index. Chunks and queries are spelled alike."""
 
 import re
 import unicodedata
@@ -15,11 +15,13 @@ _APOSTROPHES = str.maketrans("’‘ʼ", "'''")
 _POSSESSIVE = re.compile(r"(?<=\w)'s\b")
 _SYMBOL_NAME = re.compile(r"(?<![\w+#])([A-Za-z])(\+\+|#)(?![A-Za-z_+#])")
 _COMPOUND = re.compile(r"(?<!\w)_*[^\W_]+(?:[._]+[^\W_]+)+")
+_HYPHENATED = re.compile(r"(?<!\w)\w+(?:[-‐]\w+)+")
+_HYPHENS = re.compile(r"[-‐]")
 _SEPARATORS = re.compile(r"[._]+")
 _NUMBER = re.compile(r"\d+\.\d+")
 
 
-def searchable(text: str) -> str:
+def query_terms(text: str) -> str:
     """The text with `C++` and `C#` as words, and the parts of identifiers after it.
 
     The tokenizer keeps `ERR_CONN_4012` and `v2.3.1` whole, so the whole ranks first and a part
@@ -29,3 +31,12 @@ def searchable(text: str) -> str:
     text = _SYMBOL_NAME.sub(lambda m: m[1] + ("sharp " if m[2] == "#" else "plusplus "), text)
     compounds = [each for each in _COMPOUND.findall(text) if not _NUMBER.fullmatch(each)]
     return " ".join([text, *(_SEPARATORS.sub(" ", each) for each in compounds)])
+
+
+def chunk_terms(text: str) -> str:
+    """Hyphenated words are added whole too, so that `wifi` finds `Wi-Fi`.
+
+    Doing so in a query would count the word twice.
+    """
+    joined = (_HYPHENS.sub("", each) for each in _HYPHENATED.findall(text))
+    return " ".join([query_terms(text), *joined])

@@ -39,6 +39,7 @@ def stored_bytes(folder):
 
 
 async def test_an_empty_index_finds_nothing(index):
+    assert await index.is_empty()
     assert await matching(index, "leave") == await nearest(index) == []
     assert await index.versions() == await index.vectors_of(["a"]) == {}
 
@@ -76,6 +77,7 @@ async def test_a_new_version_sits_beside_the_old_until_it_is_the_one_kept(index)
     assert await index.versions() == {a2: 1, b1: 1}
     await index.remove(["a"])
     assert await index.versions() == {b1: 1}
+    assert not await index.is_empty()
 
 
 async def test_chunks_and_vectors_come_back_as_they_were_put(index):
@@ -146,6 +148,7 @@ async def test_filters_select_the_same_documents_in_the_index_as_in_the_records(
         ("C++", "The engine is written in C++.", "C and C# and C"),
         ("C#", "The client is written in C#.", "C and C++ and C"),
         ("Alice", "That is Alice’s job.", "Bob’s job"),
+        ("wifi", "The Wi-Fi password is on the wall.", "The password"),
         ("IT", "Ask IT.", "Ask HR."),
         ("年假", "员工每年有二十五天年假。", "停车是免费的。"),
     ],
