@@ -56,7 +56,7 @@ class DocumentChanges:
                 reserved.append(replace(document, id=document_id, version=version))
         return reserved
 
-    async def publish(self, editions: Sequence[Edition], actor: str) -> None:
+    async def publish(self, editions: Sequence[Edition]) -> None:
         """Make reserved versions the current ones, all at once."""
         contents = schema.contents
         async with self._database.transaction() as connection:
@@ -75,7 +75,7 @@ class DocumentChanges:
                     )
                 )
                 detail = f"version {document.version}, {document.scope}"
-                await _audit(connection, actor, "added", document.id, detail)
+                await _audit(connection, document.owner, "added", document.id, detail)
             await connection.execute(self._state.incrementing(CORPUS_COUNTER))
 
     async def confirm(self, unchanged: Sequence[Stored]) -> None:

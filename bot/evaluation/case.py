@@ -1,0 +1,154 @@
+"""One case of the eval set, as it stands in its YAML file."""
+
+from datetime import datetime
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+
+from bot.access import BROAD_SCOPES, Scope, parse_scope
+from bot.answering.answer import ERASED, Trace
+from bot.errors import BotError
+
+
+def _scope(text: str) -> Scope:
+    try:
+        return parse_scope(text)
+    except BotError as error:
+        raise ValueError(str(error)) from None
+
+
+CheckedScope = Annotated[Scope, AfterValidator(_scope)]
+
+
+class Part(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
+
+
+class Turn(Part):
+    question: str
+    answer: str = ""
+
+
+class CasePassage(Part):
+    n: int
+    document: str
+    version: int
+    position: int
+    source: str
+    title: str
+    section: str = ""
+    page: int | None = None
+    text: str
+
+
+class Flag(Part):
+    by: str
+    at: datetime
+    reason: str | None = None
+    right_answer: str | None = None
+    note: str | None = None
+
+
+class Evidence(Part):
+    """A document, by id, source or title, and a quote: both outlast a change of chunking."""
+
+    document: str
+    quote: str | None = None
+
+
+class Expected(Part):
+    """A reviewer's labels."""
+
+    answer: str | None = None
+    evidence: tuple[Evidence, ...] = ()
+    decline: bool = False
+
+
+class Case(Part):
+    format: int = Field(default=1, le=1)
+    id: str = Field(pattern=r"^\w[\w.-]{0,99}$")
+    status: str = Field(default="open", pattern=r"^(open|reviewed|dismissed)$")
+    must_pass: bool = False
+    question: str
+    history: tuple[Turn, ...] = ()
+    query: str = ""
+    answer: str = ""
+    citations: tuple[int, ...] = ()
+    expected: Expected | None = None
+    flags: tuple[Flag, ...] = ()
+    asker: str | None = None
+    asked_at: datetime | None = None
+    scopes: tuple[CheckedScope, ...] = tuple(sorted(BROAD_SCOPES))
+    """Those that were searched. A replay searches the same."""
+    needs: tuple[CheckedScope, ...] = ()
+    """Those that the case drew on. A reader needs all of them."""
+    documents: dict[str, int] = Field(default_factory=dict)
+    """The versions that it drew on, by document id, through its history too."""
+    passages: tuple[CasePassage, ...] = ()
+    settings: dict[str, Any] = Field(default_factory=dict)
+
+    @classmethod
+    def of(cls, trace: Trace) -> Self:
+        answer = trace.answer
+        passages = (
+            CasePassage(
+                n=n,
+                document=passage.document.id,
+                version=passage.document.version,
+                position=passage.chunk.position,
+                source=passage.document.source,
+                title=passage.document.title,
+                section=passage.section,
+                page=passage.chunk.page,
+                text=passage.text,
+            )
+            for n, passage in enumerate(answer.passages, 1)
+        )
+        history = (Turn(question=e.question, answer=e.answer) for e in answer.question.history)
+        return cls(
+            id=answer.id,
+            question=answer.question.text,
+            history=tuple(history),
+            query=answer.query.text,
+            answer=answer.text,
+            citations=answer.draft.citations,
+            asker=trace.asker,
+            asked_at=trace.created_at,
+            scopes=tuple(sorted(answer.audience.scopes)),
+            needs=tuple(sorted(trace.scopes)),
+            documents={v.document_id: v.version for v in sorted(answer.provenance.versions)},
+            passages=tuple(passages),
+            settings=dict(answer.settings),
+        )
+
+    @property
+    def flagged_by(self) -> list[str]:
+        return [flag.by for flag in self.flags]
+
+    @property
+    def is_private(self) -> bool:
+        return not BROAD_SCOPES.issuperset(self.needs)
+
+    @property
+    def drawn_on(self) -> set[str]:
+        evidence = self.expected.evidence if self.expected else ()
+        return {*self.documents, *(each.document for each in evidence)}
+
+    def needing(self, *scopes: Scope) -> Self:
+        return self.model_copy(update={"needs": tuple(sorted({*self.needs, *scopes}))})
+
+    def without(self, document_ids: set[str]) -> Self:
+        """The case without these documents' text, or any that may have been derived from it."""
+        expected = self.expected
+        if expected and any(each.document in document_ids for each in expected.evidence):
+            expected = None
+        changes = {
+            "history": tuple(Turn(question=turn.question) for turn in self.history),
+            "query": self.question,
+            "answer": ERASED,
+            "citations": (),
+            "expected": expected,
+            "documents": {d: v for d, v in self.documents.items() if d not in document_ids},
+            "passages": tuple(p for p in self.passages if p.document not in document_ids),
+        }
+        return self.model_copy(update=changes)

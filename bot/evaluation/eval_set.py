@@ -1,0 +1,111 @@
+"""The eval set: a folder with one file a case, and the private ones kept out of git."""
+
+import asyncio
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from pathlib import Path
+
+from bot.access import Scope
+from bot.errors import BotError
+from bot.evaluation.case import Case
+from bot.evaluation.case_file import read_case, write_case
+from bot.store.database import Database
+
+_IGNORED = "# These cases need a conversation's or a person's scope.\nprivate/\n*.partial\n"
+
+
+@dataclass(frozen=True, slots=True)
+class Loaded:
+    cases: tuple[Case, ...]
+    problems: tuple[str, ...]
+    """A line for each file that couldn't be read."""
+
+
+class EvalSet:
+    def __init__(self, folder: Path, database: Database) -> None:
+        self.folder = folder
+        self._database = database
+
+    async def load(self) -> Loaded:
+        found, problems = await asyncio.to_thread(self._read_all)
+        return Loaded(tuple(found.values()), tuple(problems))
+
+    async def get(self, case_id: str) -> Case | None:
+        found = await asyncio.to_thread(self._locate, case_id)
+        return found[1] if found else None
+
+    async def update(
+        self, case_id: str, change: Callable[[Case], Case], *, new: Case | None = None
+    ) -> Case:
+        """Change a case, with no other writer in between. `new` stands in if there is none yet."""
+
+        def rewrite() -> Case:
+            path, case = self._locate(case_id, scan=new is None) or (None, new)
+            if case is None:
+                raise BotError("I found no such case. `flags` lists them.")
+            changed = change(case)
+            self._write(changed, path)
+            return changed
+
+        async with self._database.lock("evalset"):
+            return await asyncio.to_thread(rewrite)
+
+    async def restrict(self, document_ids: Collection[str], scope: Scope) -> None:
+        """The cases that drew on these documents need their new scope too."""
+        await self._change_those_drawing_on(set(document_ids), lambda case: case.needing(scope))
+
+    async def redact(self, document_ids: Collection[str]) -> None:
+        removed = set(document_ids)
+        await self._change_those_drawing_on(removed, lambda case: case.without(removed))
+
+    async def _change_those_drawing_on(self, ids: set[str], change: Callable[[Case], Case]) -> None:
+        def rewrite() -> None:
+            for path, case in self._read_all()[0].items():
+                if case.drawn_on & ids:
+                    self._write(change(case), path)
+
+        async with self._database.lock("evalset"):
+            await asyncio.to_thread(rewrite)
+
+    def _paths(self) -> list[Path]:
+        return sorted(
+            path
+            for path in self.folder.rglob("*")
+            if path.suffix.lower() in (".yaml", ".yml")
+            and not any(part.startswith(".") for part in path.relative_to(self.folder).parts)
+        )
+
+    def _read_all(self) -> tuple[dict[Path, Case], list[str]]:
+        found, problems = {}, []
+        for path in self._paths():
+            try:
+                found[path] = read_case(path)
+            except BotError as error:
+                problems.append(str(error))
+        return found, problems
+
+    def _locate(self, case_id: str, *, scan: bool = True) -> tuple[Path, Case] | None:
+        """A file that is named for the case but can't be read is an error, never overwritten."""
+        for path in self._paths():
+            if path.stem == case_id:
+                return path, read_case(path)
+        renamed = self._read_all()[0].items() if scan else ()
+        return next(((path, case) for path, case in renamed if case.id == case_id), None)
+
+    def _write(self, case: Case, old_path: Path | None) -> None:
+        private = self.folder / "private"
+        path = (private if case.is_private else self.folder) / f"{case.id}.yaml"
+        if old_path and old_path.is_relative_to(private) == case.is_private:
+            path = old_path
+        try:
+            private.mkdir(parents=True, exist_ok=True)
+            if not (self.folder / ".gitignore").exists():
+                (self.folder / ".gitignore").write_text(_IGNORED, encoding="utf-8")
+            if old_path and old_path != path:
+                old_path.replace(path)
+            write_case(path, case)
+        except OSError as error:
+            raise BotError(
+                f"I couldn't save the case ({error.strerror}). Whoever runs Footnote should check "
+                "the data folder's disk and permissions."
+            ) from error

@@ -1,0 +1,60 @@
+"""The footnote command. Each subcommand imports what it needs itself, so that help is quick."""
+
+import logging
+import os
+import sys
+import traceback
+
+import typer
+
+from bot.errors import BotError
+from handlers.cli import asking, chat, doctor, documents, flags, manifest, serve, upkeep
+from handlers.cli.output import complain
+
+app = typer.Typer(
+    help="Answers a team's questions from the team's own documents, with citations.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+for panel, commands in {
+    "Documents": {
+        "add": documents.add,
+        "list": documents.list_documents,
+        "show": documents.show,
+        "edit": documents.edit,
+        "remove": documents.remove,
+        "sync": upkeep.sync,
+    },
+    "Questions": {"ask": asking.ask, "search": asking.search, "chat": chat.chat},
+    "Quality": {"flags": flags.flags},
+    "Running it": {
+        "serve": serve.serve,
+        "start": serve.start,
+        "doctor": doctor.doctor,
+        "manifest": manifest.manifest,
+        "reindex": upkeep.reindex,
+        "purge": upkeep.purge,
+    },
+}.items():
+    for name, command in commands.items():
+        app.command(name, rich_help_panel=panel)(command)
+
+
+def main() -> None:
+    """Run a command, and show any failure as one line."""
+    logging.basicConfig(level=logging.WARNING, format="%(message)s")
+    try:
+        app(prog_name="footnote")
+    except BotError as error:
+        complain(str(error))
+        sys.exit(1)
+    except Exception as error:
+        if os.environ.get("FOOTNOTE_LOG_LEVEL") == "debug":
+            traceback.print_exc()
+        complain(
+            f"Footnote failed unexpectedly ({type(error).__name__}: {error}). "
+            "Run it again with FOOTNOTE_LOG_LEVEL=debug to see where."
+        )
+        sys.exit(1)
