@@ -38,7 +38,7 @@ class Footnote:
         return [receipt_row(each) async for each in self._engine.adder.add(opened, addition)]
 
     async def remove(self, document: str) -> None:
-        found = await self._engine.manager.find(document, OPERATOR)
+        found = await self._engine.finder.find(document, OPERATOR)
         await self._engine.manager.remove([found.id], OPERATOR)
 
     async def search(

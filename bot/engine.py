@@ -15,6 +15,7 @@ from bot.evaluation.eval_set import EvalSet
 from bot.evaluation.flagging import Flagger
 from bot.ids import new_id
 from bot.library.adding import Adder
+from bot.library.finding import Finder
 from bot.library.live_index import LiveIndex
 from bot.library.managing import Manager
 from bot.library.publishing import Publisher
@@ -62,6 +63,7 @@ class Engine:
         self.flagger = Flagger(self.eval_set, records.documents, self.answer_cache)
         publisher = Publisher(settings, records, self.index, self.models.embedder)
         self.adder = Adder(records, self.index, publisher, self.sources)
+        self.finder = Finder(records)
         self.manager = Manager(settings, records, self.index, self.eval_set)
         self.rebuilder = Rebuilder(settings, records, self.index, self.models.embedder)
 

@@ -15,27 +15,29 @@ class Flagger:
         self._documents = documents
         self._answers = answers
 
-    async def flag(
-        self,
-        trace: Trace,
-        by: str,
-        *,
-        reason: str | None = None,
-        right_answer: str | None = None,
-        note: str | None = None,
-    ) -> Case:
-        """One case an answer, and one flag a person. A second call fills in what it gives."""
-        case = Case.of(trace)
+    async def flag(self, trace: Trace, by: str) -> Case:
+        """One case an answer, and in it one flag a person."""
+        new = Case.of(trace)
         # The documents may have been given fewer readers since the answer.
-        scopes = [each.scope for each in await self._documents.by_ids(case.documents)]
+        scopes = [each.scope for each in await self._documents.by_ids(new.documents)]
+
+        def with_flag(case: Case) -> Case:
+            added = () if by in case.flagged_by else (Flag(by=by, at=datetime.now(UTC)),)
+            return case.needing(*scopes).model_copy(update={"flags": case.flags + added})
+
+        saved = await self._eval_set.update(new.id, with_flag, new=new)
+        await self._answers.evict(trace.answer)
+        return saved
+
+    async def explain(
+        self, case_id: str, by: str, reason: str | None, right_answer: str | None, note: str | None
+    ) -> Case:
+        """Add to a person's flag. What they leave blank stays as they had it."""
         said = {"reason": reason, "right_answer": right_answer, "note": note}
         said = {name: value for name, value in said.items() if value}
 
-        def with_flag(case: Case) -> Case:
-            flags = {flag.by: flag for flag in case.flags}
-            flags[by] = flags.get(by, Flag(by=by, at=datetime.now(UTC))).model_copy(update=said)
-            return case.needing(*scopes).model_copy(update={"flags": tuple(flags.values())})
+        def explained(case: Case) -> Case:
+            flags = (f.model_copy(update=said) if f.by == by else f for f in case.flags)
+            return case.model_copy(update={"flags": tuple(flags)})
 
-        saved = await self._eval_set.update(case.id, with_flag, new=case)
-        await self._answers.evict(trace.answer)
-        return saved
+        return await self._eval_set.update(case_id, explained)

@@ -38,12 +38,13 @@ class JobQueue:
     def register(self, task: Task[Any]) -> None:
         self._tasks[task.kind] = task
 
-    async def accept(self, request: object, *, key: str, sender: str) -> None:
-        """Commit a job for the task that takes such requests. A repeated key does nothing."""
+    async def accept(self, request: object, *, key: str, sender: str) -> bool:
+        """Commit a job for the task that takes such requests. False if its key is a repeat."""
         task = next(task for task in self._tasks.values() if task.request_type is type(request))
         job_id = await self._jobs.accept(f"{task.kind}:{key}", task.kind, sender, encode(request))
         if job_id is not None:
             self._spawn(self._deliver(task.lane, job_id))
+        return job_id is not None
 
     def start(self) -> None:
         self._spawn(self._sweep())

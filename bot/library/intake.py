@@ -64,14 +64,13 @@ class Intake:
         self._same: list[Stored] = []
 
     async def read(self, source: Source) -> AsyncIterator[Receipt]:
-        excluded = self._subscription.excluded if self._subscription else frozenset()
         if self._subscription:
             earlier = await self._records.documents.from_origin(self._subscription.id)
             self._earlier = {stored.document.source: stored for stored in earlier}
         known = {name: stored.validator for name, stored in self._earlier.items()}
         seen: set[str] = set()
         async for item in source.items(known):
-            if item.source in excluded or item.source in seen:
+            if item.source in seen or (self._subscription and self._subscription.excludes(item.source)):
                 continue
             seen.add(item.source)
             if receipt := await self._take(item):

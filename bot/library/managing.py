@@ -1,4 +1,4 @@
-"""Finding, removing, re-scoping and labelling the documents that are already there."""
+"""Removing, re-scoping and labelling the documents that are already there."""
 
 import asyncio
 import difflib
@@ -11,20 +11,11 @@ from bot.access import Scope
 from bot.documents.document import TERMINAL, Document
 from bot.errors import BotError
 from bot.evaluation.eval_set import EvalSet
+from bot.library.finding import NoSuchDocumentError
 from bot.library.live_index import LiveIndex
 from bot.library.rights import Actor, NotAllowedError, check_may_add
 from bot.settings import Settings
 from bot.store.records import Records
-
-_CANDIDATES_SHOWN = 10
-_LIKENESS = 0.8
-
-
-class NoSuchDocumentError(BotError):
-    """The same for a document that is missing and one that is forbidden."""
-
-    def __init__(self) -> None:
-        super().__init__("I found no such document. `list` shows the titles and ids.")
 
 
 class Manager:
@@ -35,29 +26,6 @@ class Manager:
         self._records = records
         self._live = live
         self._eval_set = eval_set
-
-    async def find(self, name: str, actor: Actor) -> Document:
-        """The one document, of those that the actor may read, with this id, source or title."""
-        named = await self._records.documents.named(name.replace("\0", ""))
-        found = [each for each in named if actor.may_read(each.scope)]
-        found = [each for each in found if name in (each.id, each.source)] or found
-        # Someone who has left a conversation can still take their own document out of it.
-        found = found or [each for each in named if each.owner == actor.id][:1]
-        if not found:
-            raise NoSuchDocumentError
-        if len(found) > 1:
-            candidates = "; ".join(
-                f"{each.id} ({each.source}, {each.scope})" for each in found[:_CANDIDATES_SHOWN]
-            )
-            raise BotError(f"{len(found)} documents have that name. Use an id: {candidates}")
-        return found[0]
-
-    async def from_location(self, location: str) -> list[Document]:
-        """What the terminal added from a folder, a site, a repository or a zip."""
-        origins = await self._records.origins.all()
-        ours = [o for o in origins if (o.owner, o.origin.location) == (TERMINAL, location)]
-        stored = [each for o in ours for each in await self._records.documents.from_origin(o.id)]
-        return [each.document for each in stored if each.document.source != location]
 
     async def remove(self, ids: Collection[str], actor: Actor) -> None:
         """Once this returns, no answer uses their text. The next purge erases it from the disk."""
@@ -78,12 +46,45 @@ class Manager:
             for document in documents:
                 if not actor.may_change(document):
                     _refuse(document, actor, "Only its owner can change who may read that.")
-                await self._check_key_is_free(document, scope)
+                if twin := await self._twin(document, scope):
+                    raise BotError(
+                        f"Those readers already have {document.source}, as {twin.id}. "
+                        "Remove one of the two first."
+                    )
             moved = [replace(document, scope=scope) for document in documents]
-            await self._amend(moved, actor, "re-scoped", scope)
+            await self._amend(moved, actor.id, "re-scoped", scope)
             await self._move_subscriptions(moved, scope)
         await self._eval_set.restrict(ids, scope)
         return moved
+
+    async def withdraw(self, ids: Collection[str], by: str, reason: str) -> None:
+        """Remove documents whose source is gone. Nobody's rights come into it."""
+        async with self._live.writing():
+            await self._records.changes.remove(ids, by, reason)
+            await (await self._live.stored()).remove(ids)
+
+    async def confine(self, ids: Collection[str], scope: Scope) -> None:
+        """Move documents with their conversation. One whose twin is already there is dropped."""
+        async with self._live.writing():
+            moved, twins = [], []
+            for document in await self._records.documents.by_ids(ids):
+                if await self._twin(document, scope):
+                    twins.append(document.id)
+                else:
+                    moved.append(replace(document, scope=scope))
+            await self._records.changes.remove(twins, "footnote", "a copy has the same readers")
+            await self._amend(moved, "footnote", "re-scoped", scope)
+            await self._move_subscriptions(moved, scope)
+        await self._eval_set.restrict(ids, scope)
+
+    async def hand_over(self, old_owner: str, new_owner: str) -> None:
+        async with self._live.writing():
+            owned = await self._records.documents.owned_by(old_owner)
+            handed = [replace(document, owner=new_owner) for document in owned]
+            await self._records.changes.amend(handed, "footnote", "handed over", new_owner)
+            for subscription in await self._records.origins.all():
+                if subscription.owner == old_owner:
+                    await self._records.origins.save(replace(subscription, owner=new_owner))
 
     async def set_expiry(self, ids: Collection[str], last_day: str | None, actor: Actor) -> None:
         async with self._live.writing():
@@ -92,7 +93,7 @@ class Manager:
                 if not (actor.may_change(document) or actor.may_review(document)):
                     _refuse(document, actor, "Only its owner or a reviewer can date that.")
             changed = [replace(document, expires=last_day) for document in documents]
-            await self._amend(changed, actor, "labelled", f"expires {last_day or 'never'}")
+            await self._amend(changed, actor.id, "labelled", f"expires {last_day or 'never'}")
 
     async def set_official(self, ids: Collection[str], official: bool, actor: Actor) -> None:
         async with self._live.writing():
@@ -101,19 +102,7 @@ class Manager:
                 if not actor.may_review(document):
                     _refuse(document, actor, "Only reviewers can mark a document as official.")
             changed = [replace(document, official=official) for document in documents]
-            await self._amend(changed, actor, "labelled", "official" if official else "unofficial")
-
-    async def like(self, new: Document, actor: Actor) -> list[Document]:
-        """Older documents, which the actor may remove, that this one may be a new edition of."""
-        documents = self._records.documents
-        pool = await (documents.all() if actor.reviewer else documents.owned_by(actor.id))
-        pool = [
-            each
-            for each in pool
-            if each.updated_at < new.updated_at and each.type != "thread"
-            if actor.may_read(each.scope)
-        ]
-        return await asyncio.to_thread(_closest, new, pool)
+            await self._amend(changed, actor.id, "labelled", "official" if official else "unofficial")
 
     async def _existing(self, ids: Collection[str]) -> list[Document]:
         documents = await self._records.documents.by_ids(ids)
@@ -122,21 +111,18 @@ class Manager:
         return documents
 
     async def _amend(
-        self, changed: Sequence[Document], actor: Actor, action: str, detail: str
+        self, changed: Sequence[Document], by: str, action: str, detail: str
     ) -> None:
-        await self._records.changes.amend(changed, actor.id, action, detail)
+        await self._records.changes.amend(changed, by, action, detail)
         index = await self._live.stored()
         for document in changed:
             await index.relabel(document)
         await index.tidy()
 
-    async def _check_key_is_free(self, document: Document, scope: Scope) -> None:
+    async def _twin(self, document: Document, scope: Scope) -> Document | None:
+        """The document that already has the key which this one would get."""
         twin = await self._records.documents.keyed(document.owner, scope, document.source)
-        if twin and twin.document.id != document.id:
-            raise BotError(
-                f"Those readers already have {document.source}, as {twin.document.id}. "
-                "Remove one of the two first."
-            )
+        return twin.document if twin and twin.document.id != document.id else None
 
     async def _exclude(self, documents: Sequence[Document]) -> None:
         """Keep a refresh from bringing them back."""
@@ -145,8 +131,7 @@ class Manager:
             if subscription := await self._records.origins.of_document(document.id):
                 sources[subscription].add(document.source)
         for subscription, removed in sources.items():
-            excluded = subscription.excluded | removed
-            await self._records.origins.save(replace(subscription, excluded=excluded))
+            await self._records.origins.save(subscription.without(removed))
 
     async def _move_subscriptions(self, moved: Sequence[Document], scope: Scope) -> None:
         """When all of an origin's documents have one scope, what appears there later gets it."""
@@ -162,13 +147,3 @@ def _refuse(document: Document, actor: Actor, reason: str) -> None:
     raise NotAllowedError(reason) if actor.may_read(document.scope) else NoSuchDocumentError
 
 
-def _closest(new: Document, pool: Sequence[Document]) -> list[Document]:
-    def gist(document: Document) -> str:
-        return " ".join(re.findall(r"[^\W\d_]{2,}", document.title.casefold()))
-
-    by_gist = defaultdict(list)
-    for document in pool:
-        by_gist[gist(document)].append(document)
-    by_gist.pop("", None)
-    close = difflib.get_close_matches(gist(new), by_gist, cutoff=_LIKENESS)
-    return [document for each in close for document in by_gist[each]][:3]

@@ -1,6 +1,8 @@
 """The records of where documents came from, so that they can be kept current."""
 
-from dataclasses import dataclass
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sqlalchemy import ColumnElement, delete, exists, select
@@ -10,6 +12,8 @@ from bot.documents.sources.source import Origin
 from bot.store import schema
 from bot.store.codec import decode, encode
 from bot.store.database import Database
+
+THREAD = "slack_thread"
 
 _table = schema.origins
 
@@ -33,7 +37,14 @@ class Subscription:
     origin: Origin
     labels: Labels
     excluded: frozenset[str] = frozenset()
-    """Sources that a person removed, which a refresh must not bring back."""
+    """Sources that a person removed, which a refresh must not bring back. Only their digests:
+    a name can be as telling as the text."""
+
+    def excludes(self, source: str) -> bool:
+        return _digest(source) in self.excluded
+
+    def without(self, sources: Iterable[str]) -> "Subscription":
+        return replace(self, excluded=self.excluded | set(map(_digest, sources)))
 
 
 class Origins:
@@ -72,8 +83,12 @@ class Origins:
         await self._database.write(insert.on_conflict_do_update(index_elements=["id"], set_=row))
 
     async def drop_unused(self) -> None:
+        """A removed thread's row stays, or its next reply would have it learnt again."""
         used = exists().where(schema.documents.c.origin_id == _table.c.id)
-        await self._database.write(delete(_table).where(~used))
+        await self._database.write(delete(_table).where(~used, _table.c.kind != THREAD))
+
+    async def drop(self, subscription: Subscription) -> None:
+        await self._database.write(delete(_table).where(_table.c.id == subscription.id))
 
     async def _where(self, *conditions: ColumnElement[bool]) -> list[Subscription]:
         rows = await self._database.rows(select(_table).where(*conditions).order_by(_table.c.id))
@@ -88,3 +103,7 @@ class Origins:
             )
             for row in rows
         ]
+
+
+def _digest(source: str) -> str:
+    return hashlib.sha256(source.encode(errors="replace")).hexdigest()[:16]

@@ -176,7 +176,7 @@ def remove(
         complete = True
         for name in docs:
             try:
-                inside = await engine.manager.from_location(_absolute(name))
+                inside = await engine.finder.from_location(_absolute(name))
                 found |= {each.id: each for each in inside or [await _find(engine, name)]}
             except BotError as error:
                 complain(f"{name}: {error}")
@@ -195,7 +195,7 @@ async def _find(engine: Engine, name: str) -> Document:
 
     path = _absolute(name)
     is_path = path != name and await engine.records.documents.named(path)
-    return await engine.manager.find(path if is_path else name, OPERATOR)
+    return await engine.finder.find(path if is_path else name, OPERATOR)
 
 
 def _absolute(name: str) -> str:
@@ -212,7 +212,7 @@ async def _suggest_replacements(engine: Engine, added: list[Document]) -> None:
 
     ids = {document.id for document in added}
     for document in added:
-        for older in await engine.manager.like(document, OPERATOR):
+        for older in await engine.finder.like(document, OPERATOR):
             if older.id not in ids:
                 command = shlex.join(["footnote", "remove", older.id])
                 note(f"If this replaces {older.source}, run `{command}`.")

@@ -1,10 +1,30 @@
 """`manifest`."""
 
+from typing import Annotated
+
+import typer
+
 from handlers.cli.output import say
+from handlers.cli.running import wrong_usage
+from handlers.packaged import packaged
 
 
-def manifest() -> None:
+def manifest(
+    url: Annotated[
+        str | None,
+        typer.Option(help="Where Slack reaches Footnote over HTTP, in place of Socket Mode."),
+    ] = None,
+) -> None:
     """Print the manifest that creates the Slack app."""
-    from handlers.packaged import packaged
+    import yaml
 
-    say(packaged("manifest.yaml").read_text(encoding="utf-8").rstrip())
+    app = yaml.safe_load(packaged("manifest.yaml").read_bytes())
+    if url is not None:
+        if not url.startswith("https://"):
+            raise wrong_usage("Slack needs an https:// address, such as https://bot.example.com.")
+        endpoint = url.rstrip("/").removesuffix("/slack/events") + "/slack/events"
+        app["settings"]["socket_mode_enabled"] = False
+        app["settings"]["event_subscriptions"]["request_url"] = endpoint
+        app["settings"]["interactivity"]["request_url"] = endpoint
+        app["features"]["slash_commands"][0]["url"] = endpoint
+    say(yaml.safe_dump(app, sort_keys=False, width=200).rstrip())

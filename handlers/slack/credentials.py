@@ -1,0 +1,98 @@
+"""Checking the tokens, and learning from them who the bot is."""
+
+from dataclasses import dataclass
+
+import yaml
+
+from bot.errors import BotError
+from bot.settings import Settings
+from handlers.packaged import packaged
+from handlers.slack.api import SLACK_ERRORS, SlackApi, open_session
+
+_NO_BOT_TOKEN = (
+    "SLACK_BOT_TOKEN is not set. Create an app from the manifest (`footnote manifest`) at "
+    "https://api.slack.com/apps, install it, and copy its Bot User OAuth Token (xoxb-…) "
+    "from OAuth & Permissions."
+)
+_NO_TRANSPORT = (
+    "Set SLACK_APP_TOKEN (xapp-…) for Socket Mode, or SLACK_SIGNING_SECRET for HTTP. "
+    "Both are on the app's Basic Information page."
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Identity:
+    user_id: str
+    bot_id: str
+    team_id: str
+    team_name: str
+    enterprise_id: str | None
+    missing_scopes: tuple[str, ...]
+
+
+def require_credentials(settings: Settings) -> str:
+    """The bot's token, if all that serving needs is set."""
+    if settings.slack_bot_token is None:
+        raise BotError(_NO_BOT_TOKEN)
+    if settings.slack_app_token is None and settings.slack_signing_secret is None:
+        raise BotError(_NO_TRANSPORT)
+    return settings.slack_bot_token.get_secret_value()
+
+
+async def identify(api: SlackApi) -> Identity:
+    try:
+        response = await api.request("auth.test")
+    except SLACK_ERRORS as error:
+        raise BotError(
+            f"Slack didn't accept SLACK_BOT_TOKEN ({error.code}). Check the network, and copy the "
+            "Bot User OAuth Token (xoxb-…) from OAuth & Permissions again."
+        ) from None
+    if not response.get("bot_id"):
+        raise BotError("SLACK_BOT_TOKEN is a person's token. Use the bot's, which starts xoxb-.")
+    granted = {name.lower(): value for name, value in response.headers.items()}.get("x-oauth-scopes")
+    manifest = yaml.safe_load(packaged("manifest.yaml").read_bytes())
+    needed = manifest["oauth_config"]["scopes"]["bot"] if granted is not None else []
+    return Identity(
+        user_id=response["user_id"],
+        bot_id=response["bot_id"],
+        team_id=response["team_id"],
+        team_name=response.get("team") or response["team_id"],
+        enterprise_id=response.get("enterprise_id"),
+        missing_scopes=tuple(s for s in needed if s not in str(granted).replace(" ", "").split(",")),
+    )
+
+
+def scope_advice(identity: Identity) -> str:
+    return (
+        f"The app lacks the scopes {', '.join(identity.missing_scopes)}. "
+        "Add them under OAuth & Permissions, then reinstall the app."
+    )
+
+
+async def check_bot_token(settings: Settings) -> str:
+    if settings.slack_bot_token is None:
+        raise BotError(_NO_BOT_TOKEN)
+    async with open_session() as session:
+        token = settings.slack_bot_token.get_secret_value()
+        identity = await identify(SlackApi(token, settings.slack_api_url, session))
+    if identity.missing_scopes:
+        raise BotError(scope_advice(identity))
+    return f"installed in {identity.team_name}, with every scope that it needs"
+
+
+async def check_app_token(settings: Settings) -> str:
+    """The Socket Mode client would retry a bad token for ever, and silently."""
+    if settings.slack_app_token is None:
+        if settings.slack_signing_secret is None:
+            raise BotError(_NO_TRANSPORT)
+        return f"HTTP, on port {settings.port}"
+    async with open_session() as session:
+        token = settings.slack_app_token.get_secret_value()
+        try:
+            await SlackApi(token, settings.slack_api_url, session).request("apps.connections.open")
+        except SLACK_ERRORS as error:
+            raise BotError(
+                f"Slack didn't accept SLACK_APP_TOKEN ({error.code}). Under Basic Information, "
+                "generate an app-level token with the scope connections:write."
+            ) from None
+    return "Socket Mode"

@@ -1,0 +1,67 @@
+"""The buttons under an answer, and the shortcut that flags one."""
+
+from slack_bolt.async_app import AsyncAck, AsyncApp
+
+from bot.answering.answer import Trace
+from bot.errors import BotError
+from handlers.slack.api import Payload
+from handlers.slack.listeners.interactions import Gesture
+from handlers.slack.views.answers import FLAG, SHOW_SOURCES
+from handlers.slack.views.flag_form import FLAG_FORM, flag_form
+from handlers.slack.views.forms import entered
+from handlers.slack.work.evidence import ShowSources
+from handlers.slack.workspace import Workspace
+
+_NO_ANSWER = "I can only flag my own answers, and I have no record of that one."
+
+
+def register_answers(app: AsyncApp, workspace: Workspace) -> None:
+    traces, flagger = workspace.engine.records.traces, workspace.engine.flagger
+
+    async def flag(gesture: Gesture, trace: Trace | None) -> None:
+        """The case is on the disk before the ack. The form is only an offer."""
+        if trace is None or not _was_shown(trace, gesture):
+            raise BotError(_NO_ANSWER)
+        await flagger.flag(trace, gesture.user)
+        await workspace.promptly(offer_form(gesture, trace))
+
+    async def offer_form(gesture: Gesture, trace: Trace) -> None:
+        if not await workspace.open_form(gesture.trigger_id, flag_form(trace.answer.id)):
+            await gesture.tell(workspace.api, "Thanks, your flag is saved.")
+
+    @app.action(FLAG)
+    async def take_flag_click(ack: AsyncAck, body: Payload) -> None:
+        click = Gesture.of(body)
+        await flag(click, await traces.get(click.value))
+        await ack()
+
+    @app.message_shortcut(FLAG)
+    async def take_flag_shortcut(ack: AsyncAck, body: Payload) -> None:
+        trace = await traces.posted_as(body["channel"]["id"], body["message"]["ts"])
+        await flag(Gesture.of(body), trace)
+        await ack()
+
+    @app.view(FLAG_FORM)
+    async def take_flag_form(ack: AsyncAck, body: Payload, view: Payload) -> None:
+        user, values = body["user"]["id"], entered(view)
+        case = await workspace.engine.eval_set.get(view["private_metadata"])
+        if case is None or user not in case.flagged_by:
+            raise BotError("That flag is no longer there. Flag the answer again.")
+        await flagger.explain(
+            case.id, user, values.get("reason"), values.get("right_answer"), values.get("note")
+        )
+        await ack()
+
+    @app.action(SHOW_SOURCES)
+    async def take_sources_click(ack: AsyncAck, body: Payload) -> None:
+        click = Gesture.of(body)
+        request = ShowSources(click.value, body["response_url"], click.thread)
+        await workspace.jobs.accept(request, key=click.trigger_id, sender=click.user)
+        await ack()
+
+
+def _was_shown(trace: Trace, gesture: Gesture) -> bool:
+    """A button's value can be copied, so it proves nothing by itself."""
+    if trace.private:
+        return gesture.user == trace.asker
+    return gesture.channel == trace.place.conversation

@@ -1,0 +1,108 @@
+"""Mentions, DMs, and the other messages that keep threads and their documents current."""
+
+import re
+
+from slack_bolt.async_app import AsyncApp
+
+from handlers.slack.api import Payload
+from handlers.slack.messages import Written, only_urls, without_mention, written
+from handlers.slack.readers import is_dm
+from handlers.slack.sources.threads import ThreadAddress
+from handlers.slack.work.additions import Add
+from handlers.slack.work.following import (
+    ChannelChanged,
+    ThreadChanged,
+    is_followed,
+    keep_threads_inside,
+)
+from handlers.slack.work.questions import Asked
+from handlers.slack.workspace import Workspace
+
+_ADD_THIS = re.compile(
+    r"(?:please\W+)?(?:add|save|remember)\b"
+    r"(?:\s+(?:this|these|that|it)(?:\s+(?:file|doc|document|thread|page|link)s?)?)?"
+    r"(?:\s+to footnote)?(?:\W+please)?[\s.:!]*(?P<rest>.*)",
+    re.IGNORECASE | re.DOTALL,
+)
+
+
+def register_messages(app: AsyncApp, workspace: Workspace) -> None:
+    @app.event("app_mention")
+    async def take_mention(event: Payload, body: Payload) -> None:
+        if message := written(event, event["channel"]):
+            await _accept(workspace, message, shared=bool(body.get("is_ext_shared_channel")))
+
+    @app.event("message")
+    async def take_message(event: Payload) -> None:
+        channel = event["channel"]
+        match event.get("subtype"):
+            case "message_changed":
+                await _note_edit(workspace, event)
+            case "message_deleted":
+                await _note_deletion(workspace, event, event["deleted_ts"])
+            case "channel_convert_to_private" | "channel_convert_to_public" as subtype:
+                await workspace.readers.note_change(channel)
+                if subtype.endswith("private"):
+                    changed = ChannelChanged(channel, "private")
+                    await workspace.jobs.accept(changed, key=_key(event), sender="slack")
+                    await workspace.promptly(keep_threads_inside(workspace, channel))
+            case _ if message := written(event, channel):
+                # A mention's twin is not claimed here, or its `app_mention` could be lost.
+                if is_dm(channel):
+                    await _accept(workspace, message, shared=False)
+                if message.thread_ts:
+                    await workspace.threads.note(message)
+                    await _follow(workspace, event, message.thread, has_replies=True)
+
+
+async def _accept(workspace: Workspace, message: Written, *, shared: bool) -> None:
+    """Retries, twins and edits of one message share a key, and so one job."""
+    request = _addition(message, workspace.identity.user_id) or Asked(message, shared)
+    accepted = await workspace.jobs.accept(
+        request, key=f"{message.channel}:{message.ts}", sender=message.user
+    )
+    if accepted and message.thread == message.ts:
+        await workspace.threads.begin(message)
+    elif accepted:
+        await workspace.threads.note(message)
+
+
+def _addition(message: Written, bot_user: str) -> Add | None:
+    text = without_mention(message.text, bot_user)
+    request = _ADD_THIS.fullmatch(text)
+    rest = request["rest"] if request else text
+    urls = only_urls(rest) if request else ()
+    # A file that comes with a question is there to be asked about, not kept.
+    is_offered = (request or is_dm(message.channel)) and "?" not in text
+    if urls or (message.files and is_offered):
+        return Add(message.channel, urls=urls, files=message.files, message=message)
+    if request and not rest and message.thread != message.ts:
+        address = ThreadAddress(message.channel, message.thread, message.thread)
+        return Add(message.channel, thread=address, message=message)
+    return None
+
+
+async def _note_edit(workspace: Workspace, event: Payload) -> None:
+    edited, previous = event["message"], event.get("previous_message") or {}
+    if edited.get("subtype") == "tombstone":
+        await _note_deletion(workspace, event, edited["ts"])
+    elif message := written(edited, event["channel"]):
+        await workspace.threads.note(message)
+        if edited.get("text") != previous.get("text"):
+            await _follow(workspace, event, message.thread, has_replies=bool(message.thread_ts))
+
+
+async def _note_deletion(workspace: Workspace, event: Payload, ts: str) -> None:
+    thread = (event.get("previous_message") or {}).get("thread_ts") or ts
+    await workspace.threads.note_deletion(event["channel"], thread, ts)
+    await _follow(workspace, event, thread, has_replies=False)
+
+
+async def _follow(workspace: Workspace, event: Payload, thread: str, *, has_replies: bool) -> None:
+    if await is_followed(workspace, event["channel"], thread, has_replies=has_replies):
+        changed = ThreadChanged(event["channel"], thread)
+        await workspace.jobs.accept(changed, key=_key(event), sender="slack")
+
+
+def _key(event: Payload) -> str:
+    return f"{event['channel']}:{event.get('event_ts') or event['ts']}:{event.get('subtype')}"

@@ -1,0 +1,1 @@
+"""Documents that live in Slack: files, notes and threads."""

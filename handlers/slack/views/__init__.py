@@ -1,0 +1,1 @@
+"""What Slack shows: plain functions from values to blocks."""

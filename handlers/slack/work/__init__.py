@@ -1,0 +1,1 @@
+"""The jobs that listeners accept. Each can be run again after a crash."""

@@ -1,0 +1,168 @@
+"""`/footnote learn`: keeping a channel's answered threads as documents."""
+
+from dataclasses import dataclass
+
+from bot.access import channel_scope
+from bot.errors import BotError
+from bot.jobs.job import Job, Lane, Task
+from bot.library.intake import Addition
+from bot.library.receipt import Status
+from bot.library.rights import Actor, check_may_add
+from bot.store.origins import THREAD
+from bot.words import count
+from handlers.slack.outlets import PostedMessage, PrivateReply
+from handlers.slack.readers import is_dm
+from handlers.slack.sources.threads import SlackThread, ThreadAddress
+from handlers.slack.views.blocks import Message, context, notice, section
+from handlers.slack.views.scopes import NOT_INVITED, readers_of
+from handlers.slack.work.progress import Allowance, LiveMessage
+from handlers.slack.workspace import Workspace
+
+# Of Slack's 50 a minute; follow-ups in cold threads need the rest.
+_READS_A_MINUTE = 40
+_PROGRESS_EDITS_A_MINUTE = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Learn:
+    channel: str
+    response_url: str
+    undo: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Learning:
+    """A channel's standing order."""
+
+    started_by: str
+
+
+async def learning_in(workspace: Workspace, channel: str) -> Learning | None:
+    return await workspace.engine.records.state.get(f"learning:{channel}", Learning)
+
+
+async def learn_thread(workspace: Workspace, channel: str, thread: str) -> None:
+    """Bring one thread's document up to date, or make it if the thread now has an answer."""
+    engine, owner = workspace.engine, channel_scope(channel)
+    # One reader at a time, so that an older reading can't be stored after a newer one.
+    async with engine.records.database.lock("threads"):
+        learning = await learning_in(workspace, channel)
+        known = await engine.records.origins.within(THREAD, f"{channel}/{thread}/")
+        for subscription in known:
+            address, learnt = ThreadAddress.of(subscription.origin), subscription.owner == owner
+            source = SlackThread(workspace, address, only_answered=learnt)
+            async for receipt in engine.adder.refresh(subscription, source):
+                if receipt.status is Status.WITHDRAWN:
+                    await engine.records.origins.drop(subscription)
+        if learning and not any(subscription.owner == owner for subscription in known):
+            scope = await workspace.readers.default_scope(channel, learning.started_by)
+            address = ThreadAddress(channel, thread, thread)
+            source = SlackThread(workspace, address, only_answered=True)
+            async for _ in engine.adder.add(source, Addition(owner, scope)):
+                pass
+
+
+async def unlearn(workspace: Workspace, channel: str, actor_id: str) -> int:
+    records, owner = workspace.engine.records, channel_scope(channel)
+    async with records.database.lock("threads"):
+        await records.state.delete(f"learning:{channel}")
+        ids = [document.id for document in await records.documents.owned_by(owner)]
+        await workspace.engine.manager.withdraw(ids, actor_id, "its channel was unlearnt")
+        for subscription in await records.origins.within(THREAD, f"{channel}/"):
+            if subscription.owner == owner:
+                await records.origins.drop(subscription)
+    return len(ids)
+
+
+def learning_task(workspace: Workspace) -> Task[Learn]:
+    reads, edits = Allowance(_READS_A_MINUTE), Allowance(_PROGRESS_EDITS_A_MINUTE)
+
+    async def run(job: Job, request: Learn) -> None:
+        actor = await workspace.readers.actor(job.sender)
+        announcement = PostedMessage(workspace.api, job, "announcement", request.channel)
+        if request.undo:
+            await _undo(workspace, job, request.channel, actor, announcement)
+        else:
+            await _Backfill(workspace, job, request.channel, announcement, reads, edits).run(actor)
+
+    async def report(job: Job, request: Learn, failure: str) -> None:
+        await PrivateReply(workspace.api, job, response_url=request.response_url).show(notice(failure))
+
+    return Task("learning", Lane.LIBRARY, Learn, run, report)
+
+
+async def _undo(
+    workspace: Workspace, job: Job, channel: str, actor: Actor, announcement: PostedMessage
+) -> None:
+    if not job.progress.get("allowed"):
+        learning = await learning_in(workspace, channel)
+        if learning is None:
+            raise BotError("I'm not learning this channel. /footnote learn starts that.")
+        if actor.id != learning.started_by and not actor.reviewer:
+            raise BotError("Only the person who started it, or a reviewer, can undo that.")
+        await job.remember(allowed=True)
+    await unlearn(workspace, channel, actor.id)
+    await announcement.show(notice("I've stopped learning this channel, and removed its threads."))
+
+
+@dataclass(frozen=True, slots=True)
+class _Backfill:
+    workspace: Workspace
+    job: Job
+    channel: str
+    announcement: PostedMessage
+    reads: Allowance
+    edits: Allowance
+
+    async def run(self, actor: Actor) -> None:
+        readers = await self._authorise(actor)
+        if not self.job.progress.get("begun"):
+            # People are told before anything of theirs is read.
+            await self.announcement.show(_announcement(readers, "Reading the threads so far…"))
+            state = self.workspace.engine.records.state
+            await state.set(f"learning:{self.channel}", Learning(actor.id))
+            await self.job.remember(begun=True)
+        async with LiveMessage(self.announcement, self.edits, every_seconds=15) as live:
+            while await learning_in(self.workspace, self.channel) and await self._read_page():
+                read = count(self.job.progress.get("threads", 0), "thread")
+                live.offer(_announcement(readers, f"Read {read} so far…"))
+        if await learning_in(self.workspace, self.channel):
+            documents = self.workspace.engine.records.documents
+            learnt = len(await documents.owned_by(channel_scope(self.channel)))
+            done = f"Learnt {count(learnt, 'answered thread')}. I'll follow new ones from here."
+            await self.announcement.show(_announcement(readers, done))
+
+    async def _authorise(self, actor: Actor) -> str:
+        if is_dm(self.channel):
+            raise BotError("I learn channels, not DMs. Run this in a channel that I'm in.")
+        readers = self.workspace.readers
+        if not await readers.has_bot(self.channel):
+            raise BotError(NOT_INVITED)
+        scope = await readers.default_scope(self.channel, actor.id)
+        check_may_add(actor, scope, self.workspace.engine.settings)
+        return readers_of(scope)
+
+    async def _read_page(self) -> bool:
+        """Go back one page from where the job has got to, and say whether there is more."""
+        await self.reads.wait_and_spend()
+        latest = self.job.progress.get("latest")
+        page = await self.workspace.api.read(
+            "conversations.history", channel=self.channel, latest=latest, limit=200
+        )
+        for message in page["messages"]:
+            if message.get("reply_count"):
+                await self.reads.wait_and_spend()
+                await learn_thread(self.workspace, self.channel, message["ts"])
+                threads = self.job.progress.get("threads", 0) + 1
+                await self.job.remember(latest=message["ts"], threads=threads)
+        if page["messages"]:
+            await self.job.remember(latest=page["messages"][-1]["ts"])
+        return bool(page["messages"] and page.get("has_more"))
+
+
+def _announcement(readers: str, state: str) -> Message:
+    text = (
+        "I'm now learning this channel: I keep its answered threads, follow their edits and "
+        f"deletions, and cite them in answers for {readers}. `/footnote unlearn` undoes this."
+    )
+    return Message("I'm now learning this channel.", [section(text), context(state)])
