@@ -56,8 +56,8 @@ def write_case(path: Path, case: Case) -> None:
         partial.unlink(missing_ok=True)
 
 
-def _line_of(node: yaml.Node, location: Sequence[int | str]) -> int:
-    line = node.start_mark.line
+def _line_of(node: yaml.Node | None, location: Sequence[int | str]) -> int:
+    line = node.start_mark.line if node else 0
     for step in location:
         if isinstance(node, yaml.MappingNode):
             pair = next((pair for pair in node.value if pair[0].value == step), None)

@@ -70,7 +70,9 @@ class Intake:
         known = {name: stored.validator for name, stored in self._earlier.items()}
         seen: set[str] = set()
         async for item in source.items(known):
-            if item.source in seen or (self._subscription and self._subscription.excludes(item.source)):
+            if item.source in seen or (
+                self._subscription and self._subscription.excludes(item.source)
+            ):
                 continue
             seen.add(item.source)
             if receipt := await self._take(item):

@@ -1,14 +1,11 @@
 """Removing, re-scoping and labelling the documents that are already there."""
 
-import asyncio
-import difflib
-import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from bot.access import Scope
-from bot.documents.document import TERMINAL, Document
+from bot.documents.document import Document
 from bot.errors import BotError
 from bot.evaluation.eval_set import EvalSet
 from bot.library.finding import NoSuchDocumentError
@@ -102,7 +99,9 @@ class Manager:
                 if not actor.may_review(document):
                     _refuse(document, actor, "Only reviewers can mark a document as official.")
             changed = [replace(document, official=official) for document in documents]
-            await self._amend(changed, actor.id, "labelled", "official" if official else "unofficial")
+            await self._amend(
+                changed, actor.id, "labelled", "official" if official else "unofficial"
+            )
 
     async def _existing(self, ids: Collection[str]) -> list[Document]:
         documents = await self._records.documents.by_ids(ids)
@@ -110,9 +109,7 @@ class Manager:
             raise NoSuchDocumentError
         return documents
 
-    async def _amend(
-        self, changed: Sequence[Document], by: str, action: str, detail: str
-    ) -> None:
+    async def _amend(self, changed: Sequence[Document], by: str, action: str, detail: str) -> None:
         await self._records.changes.amend(changed, by, action, detail)
         index = await self._live.stored()
         for document in changed:
@@ -145,5 +142,3 @@ class Manager:
 
 def _refuse(document: Document, actor: Actor, reason: str) -> None:
     raise NotAllowedError(reason) if actor.may_read(document.scope) else NoSuchDocumentError
-
-

@@ -127,11 +127,12 @@ class Database:
 
     @contextmanager
     def _explained(self, *also: type[Exception]) -> Iterator[None]:
+        expected: tuple[type[Exception], ...] = (DBAPIError, PoolTimeoutError, *also)
         try:
             yield
         except IntegrityError:
             raise
-        except (DBAPIError, PoolTimeoutError, *also) as error:
+        except expected as error:
             cause = str(getattr(error, "orig", error)).partition("\n")[0] or "no answer"
             remedy = "the data folder's disk and permissions" if self.is_sqlite else "DATABASE_URL"
             raise StoreUnavailableError(

@@ -56,7 +56,7 @@ async def _check_folder(settings: Settings) -> str:
         tempfile.TemporaryFile(dir=folder).close()
     except OSError as error:
         raise BotError(
-            f"I can't write in {folder} ({error.strerror}). Set FOOTNOTE_DATA to a folder that I can."
+            f"I can't write in {folder} ({error.strerror}). Set FOOTNOTE_DATA to another folder."
         ) from None
     free = shutil.disk_usage(folder).free
     if free < _LEAST_FREE_BYTES:

@@ -121,9 +121,8 @@ def show(doc: Doc, as_json: AsJson = False) -> None:
             say_json(shown_row(document, chunks))
             return
         say(document.title, "bold")
-        say(
-            f"{document.id} · {document.source} · {document.scope} · {count(len(chunks), 'passage')}"
-        )
+        say(" · ".join([document.id, document.source, document.scope]))
+        say(count(len(chunks), "passage"))
         for chunk in chunks:
             place = [" > ".join(chunk.section), f"page {chunk.page}" if chunk.page else ""]
             say(f"\n[{chunk.position + 1}] {' · '.join(filter(None, place))}", "cyan")

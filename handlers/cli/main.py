@@ -4,6 +4,7 @@ import logging
 import os
 import sys
 import traceback
+from collections.abc import Callable
 
 import typer
 
@@ -18,7 +19,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
-for panel, commands in {
+_PANELS: dict[str, dict[str, Callable[..., None]]] = {
     "Documents": {
         "add": documents.add,
         "list": documents.list_documents,
@@ -37,7 +38,8 @@ for panel, commands in {
         "reindex": upkeep.reindex,
         "purge": upkeep.purge,
     },
-}.items():
+}
+for panel, commands in _PANELS.items():
     for name, command in commands.items():
         app.command(name, rich_help_panel=panel)(command)
 

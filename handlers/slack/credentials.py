@@ -49,7 +49,9 @@ async def identify(api: SlackApi) -> Identity:
         ) from None
     if not response.get("bot_id"):
         raise BotError("SLACK_BOT_TOKEN is a person's token. Use the bot's, which starts xoxb-.")
-    granted = {name.lower(): value for name, value in response.headers.items()}.get("x-oauth-scopes")
+    granted = {name.lower(): value for name, value in response.headers.items()}.get(
+        "x-oauth-scopes"
+    )
     manifest = yaml.safe_load(packaged("manifest.yaml").read_bytes())
     needed = manifest["oauth_config"]["scopes"]["bot"] if granted is not None else []
     return Identity(
@@ -58,7 +60,9 @@ async def identify(api: SlackApi) -> Identity:
         team_id=response["team_id"],
         team_name=response.get("team") or response["team_id"],
         enterprise_id=response.get("enterprise_id"),
-        missing_scopes=tuple(s for s in needed if s not in str(granted).replace(" ", "").split(",")),
+        missing_scopes=tuple(
+            s for s in needed if s not in str(granted).replace(" ", "").split(",")
+        ),
     )
 
 

@@ -25,7 +25,9 @@ _ALL = "changes:all"
 
 class ReadersUnknownError(BotError):
     def __init__(self, code: str) -> None:
-        super().__init__("Slack couldn't tell me who may read what just now. Try again in a minute.")
+        super().__init__(
+            "Slack couldn't tell me who may read what just now. Try again in a minute."
+        )
         self.not_in_conversation = code in ("channel_not_found", "not_in_channel")
 
 
@@ -64,7 +66,7 @@ class Readers:
         return bool(facts["has_bot"])
 
     async def alone(self, user: str) -> Audience:
-        """What one person may search. Slack is asked for their channels only if any has documents."""
+        """What one person may search. Their channels are looked up only if any has documents."""
         scopes = await self._engine.records.documents.scopes_in_use()
         needed = any(scope.startswith("channel:") for scope in scopes)
         return (await self.actor(user, with_conversations=needed)).audience

@@ -101,12 +101,14 @@ async def offer_add_form(workspace: Workspace, gesture: Gesture) -> None:
         await gesture.tell(workspace.api, _NOT_OPENED)
 
 
-async def offer_change_form(workspace: Workspace, gesture: Gesture, name: str | None = None) -> None:
+async def offer_change_form(
+    workspace: Workspace, gesture: Gesture, name: str | None = None
+) -> None:
     """For the named document, or else those that the pressed button stands for."""
     try:
         actor = await workspace.readers.actor(gesture.user)
         if name is not None:
-            (name,) = await as_plain([name.strip("`\"“”")], workspace.directory)
+            (name,) = await as_plain([name.strip('`"“”')], workspace.directory)
             gesture = replace(gesture, value=(await workspace.engine.finder.find(name, actor)).id)
         documents = await referred_to(workspace.engine, gesture.value)
         first: Document | None = next((d for d in documents if actor.may_read(d.scope)), None)

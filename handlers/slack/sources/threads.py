@@ -63,7 +63,9 @@ class SlackThread:
             elif self._in_hand:
                 messages, anchored = [self._in_hand], True
             else:
-                yield Failed(name, f"Slack wouldn't let me read it ({error.code}). Invite me there.")
+                yield Failed(
+                    name, f"Slack wouldn't let me read it ({error.code}). Invite me there."
+                )
                 return
         if not anchored or not messages or (self._only_answered and not self._answered(messages)):
             yield Failed(name, "No person's message is left in it to save.", gone=True)
@@ -110,7 +112,9 @@ class SlackThread:
     async def _permalink(self) -> str | None:
         channel, ts = self._address.channel, self._address.anchor
         try:
-            found = await self._workspace.api.read("chat.getPermalink", channel=channel, message_ts=ts)
+            found = await self._workspace.api.read(
+                "chat.getPermalink", channel=channel, message_ts=ts
+            )
         except SlackRefusedError:
             return None
         return str(found["permalink"])

@@ -35,7 +35,10 @@ def answer_message(answer: Answer, notices: Sequence[str] = (), heading: str = "
     text = renumber(answer.text, answer.draft.citations)
     body = [context(heading)] if heading else []
     body += [section(part) for part in mrkdwn_sections(text)]
-    remarks = [*_how_it_was_found(answer), *(line(n, 400) for n in (*answer.draft.notices, *notices))]
+    remarks = [
+        *_how_it_was_found(answer),
+        *(line(n, 400) for n in (*answer.draft.notices, *notices)),
+    ]
     ending = [context(each) for each in packed(remarks)] + _buttons(answer)
     room = max(MESSAGE_SIZE - weight([*body, *ending]), _LEAST_SOURCES_SIZE)
     blocks = fitted(body, [*_sources(answer.cited, room), *ending], _CUT)

@@ -71,7 +71,8 @@ def weight(blocks: Sequence[Block]) -> int:
 
 def fitted(body: Sequence[Block], ending: Sequence[Block], omission: str) -> list[Block]:
     """As much of `body` as fits one message, with `omission` if that isn't all, then `ending`."""
-    kept, cut = list(body), []
+    kept = list(body)
+    cut: list[Block] = []
     while kept and (
         weight(blocks := [*kept, *cut, *ending]) > MESSAGE_SIZE or len(blocks) > MOST_BLOCKS
     ):

@@ -42,7 +42,7 @@ def text_box(*, multiline: bool = False, initial: str = "") -> Payload:
 
 def choice(labels: Mapping[str, str], chosen: str | None = None) -> Payload:
     element: Payload = {"type": "static_select", "options": _options(labels)}
-    if chosen in labels:
+    if chosen is not None and chosen in labels:
         element["initial_option"] = _options({chosen: labels[chosen]})[0]
     return element
 

@@ -6,7 +6,15 @@ from bot.documents.document import Document
 from bot.settings import Settings
 from bot.store.documents import Totals
 from bot.words import count
-from handlers.slack.views.blocks import MESSAGE_SIZE, Message, context, notice, packed, section, weight
+from handlers.slack.views.blocks import (
+    MESSAGE_SIZE,
+    Message,
+    context,
+    notice,
+    packed,
+    section,
+    weight,
+)
 from handlers.slack.views.scopes import readers_of
 from handlers.slack.views.text import line, link
 

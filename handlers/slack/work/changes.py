@@ -44,7 +44,9 @@ def change_task(workspace: Workspace) -> Task[Change]:
 
     async def run(job: Job, change: Change) -> None:
         await _apply(workspace.engine, change, await workspace.readers.actor(job.sender))
-        await reply(job, change).show(_confirmation(await referred_to(workspace.engine, change.reference)))
+        await reply(job, change).show(
+            _confirmation(await referred_to(workspace.engine, change.reference))
+        )
 
     async def report(job: Job, change: Change, failure: str) -> None:
         await reply(job, change).show(notice(failure))

@@ -106,7 +106,7 @@ async def _status(workspace: Workspace, _job: Job, command: Command) -> Message:
 async def _remove(workspace: Workspace, _job: Job, command: Command) -> Message:
     name = await _argument(workspace, command, "a title, an address or an id")
     actor = await workspace.readers.actor(command.user)
-    document = await workspace.engine.finder.find(name.strip("`\"“”"), actor)
+    document = await workspace.engine.finder.find(name.strip('`"“”'), actor)
     await workspace.engine.manager.remove([document.id], actor)
     shown = f"“{document.title}”" if actor.may_read(document.scope) else "your document"
     return notice(f"I removed {shown}. No answer will use it again.")

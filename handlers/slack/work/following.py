@@ -18,7 +18,6 @@ from handlers.slack.work.learning import Learning, learn_thread, learning_in
 from handlers.slack.workspace import Workspace
 
 
-
 @dataclass(frozen=True, slots=True)
 class ThreadChanged:
     channel: str
@@ -66,7 +65,9 @@ def following_tasks(workspace: Workspace) -> list[Task[Any]]:
     ]
 
 
-async def is_followed(workspace: Workspace, channel: str, thread: str, *, has_replies: bool) -> bool:
+async def is_followed(
+    workspace: Workspace, channel: str, thread: str, *, has_replies: bool
+) -> bool:
     if has_replies and await learning_in(workspace, channel):
         return True
     return bool(await workspace.engine.records.origins.within(THREAD, f"{channel}/{thread}/"))

@@ -86,7 +86,9 @@ def learning_task(workspace: Workspace) -> Task[Learn]:
             await _Backfill(workspace, job, request.channel, announcement, reads, edits).run(actor)
 
     async def report(job: Job, request: Learn, failure: str) -> None:
-        await PrivateReply(workspace.api, job, response_url=request.response_url).show(notice(failure))
+        await PrivateReply(workspace.api, job, response_url=request.response_url).show(
+            notice(failure)
+        )
 
     return Task("learning", Lane.LIBRARY, Learn, run, report)
 

@@ -1,0 +1,69 @@
+import os
+
+import pytest
+import yaml
+
+from bot.engine import Engine
+from bot.settings import Settings
+from handlers.packaged import packaged
+from tests.fake_chat import FakeChat
+from tests.fake_slack import FakeSlack
+from tests.redis_server import RedisServer
+from tests.shared_data import ABSENT
+from tests.web_site import WebSite
+
+_OURS = ("FOOTNOTE_", "SLACK_", "OPENAI_", "REDIS_URL", "DATABASE_URL", "PORT")
+
+
+@pytest.fixture(autouse=True)
+def _no_outside_settings(request, monkeypatch):
+    """A developer's own tokens and data folder never reach a test."""
+    if not request.node.get_closest_marker("real_server"):
+        for name in [name for name in os.environ if name.startswith(_OURS)]:
+            monkeypatch.delenv(name)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """In CI a skip means that something wasn't installed. The shared data alone may be absent."""
+    report = yield
+    if report.skipped and os.environ.get("CI") and ABSENT not in str(report.longrepr):
+        report.outcome = "failed"
+        report.longrepr = f"skipped in CI: {report.longrepr}"
+    return report
+
+
+@pytest.fixture
+def redis():
+    with RedisServer() as server:
+        yield server
+
+
+@pytest.fixture
+def chat():
+    with FakeChat() as server:
+        yield server
+
+
+@pytest.fixture
+async def site():
+    async with WebSite() as server:
+        yield server
+
+
+@pytest.fixture
+async def engine(tmp_path):
+    async with Engine.open(
+        Settings(data=tmp_path / "data", allowed_hosts=("127.0.0.1",))
+    ) as opened:
+        yield opened
+
+
+@pytest.fixture
+async def slack():
+    """Granted only what the manifest asks for. No test may break a limit or unfurl a link."""
+    manifest = yaml.safe_load(packaged("manifest.yaml").read_bytes())
+    async with FakeSlack.from_manifest(manifest) as server:
+        yield server
+    assert server.violations == []
+    assert server.unfurls == []
