@@ -86,7 +86,7 @@ class Engine:
         """An empty index beside records that aren't would answer nothing, and never say why."""
         if await self.records.documents.scopes_in_use():
             index = await self.index.stored()
-            if await index.is_empty():
+            if not await index.versions():
                 await self.rebuilder.mend(on_progress)
 
     async def chunks_of(self, document: Document) -> list[Chunk]:

@@ -4,12 +4,18 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+import typer
+
 from bot.words import clip
 from handlers.cli.output import AsJson, complain, note, say_json, say_table
 from handlers.cli.running import with_engine
 
 if TYPE_CHECKING:
     from bot.engine import Engine
+
+
+def register(app: typer.Typer) -> None:
+    app.command(rich_help_panel="Quality")(flags)
 
 
 def flags(as_json: AsJson = False) -> None:

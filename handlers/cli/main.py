@@ -9,7 +9,18 @@ from collections.abc import Callable
 import typer
 
 from bot.errors import BotError
-from handlers.cli import asking, chat, doctor, documents, flags, manifest, serve, upkeep
+from handlers.cli import (
+    asking,
+    chat,
+    doctor,
+    documents,
+    evaluation,
+    flags,
+    manifest,
+    operations,
+    serve,
+    upkeep,
+)
 from handlers.cli.output import complain
 
 app = typer.Typer(
@@ -29,7 +40,6 @@ _PANELS: dict[str, dict[str, Callable[..., None]]] = {
         "sync": upkeep.sync,
     },
     "Questions": {"ask": asking.ask, "search": asking.search, "chat": chat.chat},
-    "Quality": {"flags": flags.flags},
     "Running it": {
         "serve": serve.serve,
         "start": serve.start,
@@ -42,6 +52,8 @@ _PANELS: dict[str, dict[str, Callable[..., None]]] = {
 for panel, commands in _PANELS.items():
     for name, command in commands.items():
         app.command(name, rich_help_panel=panel)(command)
+for group in (operations, flags, evaluation):
+    group.register(app)
 
 
 def main() -> None:

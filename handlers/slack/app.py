@@ -12,6 +12,7 @@ from bot.errors import BotError
 from bot.ids import new_id
 from bot.jobs.runner import apology
 from handlers.slack.api import Payload
+from handlers.slack.home import wiring as home
 from handlers.slack.listeners.answers import register_answers
 from handlers.slack.listeners.changes import register_changes
 from handlers.slack.listeners.command import register_command
@@ -19,6 +20,7 @@ from handlers.slack.listeners.documents import register_documents
 from handlers.slack.listeners.interactions import Gesture
 from handlers.slack.listeners.messages import register_messages
 from handlers.slack.outlets import ephemeral
+from handlers.slack.review import wiring as review
 from handlers.slack.views.blocks import notice
 from handlers.slack.work.additions import addition_task
 from handlers.slack.work.changes import change_task, replacement_task
@@ -38,6 +40,8 @@ _LISTENERS = (
     register_command,
     register_documents,
     register_answers,
+    review.register,
+    home.register,
 )
 _TASKS = (
     question_task,
@@ -52,7 +56,8 @@ _TASKS = (
 
 
 def register_tasks(workspace: Workspace) -> None:
-    for task in (*(make(workspace) for make in _TASKS), *following_tasks(workspace)):
+    several = (*following_tasks(workspace), *review.tasks(workspace), *home.tasks(workspace))
+    for task in (*(make(workspace) for make in _TASKS), *several):
         workspace.jobs.register(task)
 
 

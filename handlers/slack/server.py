@@ -26,6 +26,8 @@ from handlers.slack.credentials import (
     scope_advice,
 )
 from handlers.slack.directory import REFRESH_SECONDS
+from handlers.slack.home import wiring as home
+from handlers.slack.review import wiring as review
 from handlers.slack.work.following import notice_missed_conversions
 from handlers.slack.workspace import Workspace
 
@@ -95,6 +97,8 @@ def _slack_chores(workspace: Workspace) -> list[Chore]:
     return [
         Chore("directory", REFRESH_SECONDS, lambda: workspace.directory.refresh(60)),
         Chore("conversions", 60, lambda: notice_missed_conversions(workspace)),
+        *review.chores(workspace),
+        *home.chores(workspace),
     ]
 
 

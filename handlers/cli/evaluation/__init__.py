@@ -1,0 +1,7 @@
+"""`footnote eval` and its subcommands."""
+
+import typer
+
+
+def register(app: typer.Typer) -> None:
+    pass

@@ -1,0 +1,1 @@
+"""App Home and each channel's settings."""

@@ -1,0 +1,1 @@
+"""Reviewing flags, fixing answers, and what the documents lack."""
