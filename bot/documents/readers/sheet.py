@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import accumulate, pairwise, zip_longest
+from itertools import pairwise, zip_longest
 
 from bot.documents.readers.outline import Outline
 
@@ -123,12 +123,14 @@ def _groups_columns(top: Row, names: Row, values: Row) -> bool:
 def _with_joined_header(rows: list[Row]) -> list[Row]:
     """A header with merged cells, which repeat their text, goes on in the row below."""
     if len(rows) > 2 and _groups_columns(*rows[:3]):
-        spread = accumulate(rows[0], lambda left, cell: cell or left)
-        rows = [list(spread), *rows[1:]]
+        groups = list(rows[0])
+        for column in range(1, len(groups)):
+            groups[column] = groups[column] or groups[column - 1]
+        rows = [groups, *rows[1:]]
     depth = 1
     while depth < min(_MOST_HEADER_ROWS, len(rows) - 1):
-        groups = any(left and left == right for left, right in pairwise(rows[depth - 1]))
-        if not groups or any(map(is_figure, rows[depth])) or _filled(rows[depth]) == 1:
+        is_merged = any(left and left == right for left, right in pairwise(rows[depth - 1]))
+        if not is_merged or any(map(is_figure, rows[depth])) or _filled(rows[depth]) == 1:
             break
         depth += 1
     columns = zip_longest(*rows[:depth], fillvalue="")

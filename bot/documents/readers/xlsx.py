@@ -91,6 +91,8 @@ class _Workbook:
             self.uncalculated += kind == "n" and cell.find("{*}f") is not None
             return ""
         if kind == "s":
+            if not value.strip().isdecimal() or int(value) >= len(self._strings):
+                raise UnreadableError("Some of its text is missing or damaged. Save it again.")
             return self._strings[int(value)]
         if kind == "b":
             return "TRUE" if value == "1" else "FALSE"

@@ -15,7 +15,7 @@ def placed(content):
 @pytest.mark.parametrize(
     "front",
     [
-        "---\ntitle: Leave\nauthor: Ana\ndate: 2024-02-01\ntags: [hr, no]\nowner: Ops\nslug: x\n---",
+        "---\ntitle: Leave\nauthor: Ana\ndate: 2024-02-01\ntags: [hr, no]\nowner: Ops\nid: x\n---",
         '+++\ntitle="Leave"\nauthors=["Ana"]\ndate=2024-02-01\ntags=["hr","no"]\nowner="Ops"\n+++',
     ],
 )
@@ -129,12 +129,13 @@ def test_restructured_text_is_read_without_its_markup():
 
 
 def test_code_is_split_at_definitions_with_their_comments():
-    code = "import os\n\n# Why.\n@cached\ndef load(\n    a,\n):\n    b = 1\n\n    return b\n\nLIMIT = 3\n"
+    function = "# Why.\n@cached\ndef load(\n    a,\n):\n    b = 1\n\n    return b"
+    code = f"import os\n\n{function}\n\nLIMIT = 3\n"
     content = content_of("src/app.py", code)
     assert content.title == "app.py"
     assert placed(content) == [
         ((), "import os"),
-        (("load",), "# Why.\n@cached\ndef load(\n    a,\n):\n    b = 1\n\n    return b"),
+        (("load",), function),
         ((), "LIMIT = 3"),
     ]
 
