@@ -15,8 +15,8 @@ _LABEL = r"(?:\^|(?:sources?|passages?) )?"
 _ONE = rf"[\[【]{_LABEL}{_RANGE}(?: ?[,;] ?{_LABEL}{_RANGE})*[\]】]"
 _WRITTEN_RUN = re.compile(rf"(?P<space>[ \t]?)(?<!\\)(?P<run>{_ONE}(?:(?:, ?| )?{_ONE})*)", re.I)
 _FINISHED_RUN = re.compile(r"(?<![A-Za-z0-9_\\\])])(?:\[\d{1,3}\])+")
-_SUBSCRIPTED = re.compile(r"(?<![^\s(])[A-Za-z_][\w.]*(?:\(\))?$", re.ASCII)
-_ENDS_CLAUSE = re.compile(r"[.!?,;:]?\s*$|[.!?]\s")
+_SUBSCRIPTED = re.compile(r"(?<![^\s(])[A-Za-z_]\w*(?:\.\w+)*(?:\(\))?$", re.ASCII)
+_LOOKS_LIKE_CODE = re.compile(r".*(?:[_(]|\w\.\w|[a-z][A-Z]).*|\w|rows?|arg[sv]|arr(?:ay)?")
 
 
 def outside_code(text: str, change: Callable[[str], str]) -> str:
@@ -64,9 +64,7 @@ def take_markers(sentence: str, sources: str = "") -> tuple[str, tuple[int, ...]
         found = _numbers_in(match["run"])
         name = None if match["space"] else _SUBSCRIPTED.search(match.string[: match.start()][-80:])
         if name and (
-            0 in found
-            or name[0] + match["run"] in sources
-            or not _ENDS_CLAUSE.match(match.string, match.end())
+            0 in found or name[0] + match["run"] in sources or _LOOKS_LIKE_CODE.fullmatch(name[0])
         ):
             return match[0]
         numbers.extend(found)
@@ -74,6 +72,21 @@ def take_markers(sentence: str, sources: str = "") -> tuple[str, tuple[int, ...]
 
     text = outside_code(sentence, lambda prose: _WRITTEN_RUN.sub(take, prose))
     return text.strip(), tuple(dict.fromkeys(numbers))
+
+
+def markers_before_stops(text: str) -> str:
+    """Move "days. [1]" to "days [1].", so that a marker stays with its sentence."""
+    after_a_stop = (
+        rf"(?<![.!?])([.!?。！？]+[\"”')*]*)[ \t]?({_ONE}(?:(?:, ?| )?{_ONE})*)\.?(?![(:])"
+    )
+    return outside_code(text, lambda prose: re.sub(after_a_stop, r" \2\1", prose, flags=re.I))
+
+
+def with_markers(sentence: str, numbers: Iterable[int], note: str = "") -> str:
+    """The sentence with its markers and a note, inside its closing punctuation."""
+    body = sentence.rstrip(".!?:;。！？")
+    parts = [body.rstrip(), markers(numbers), note]
+    return " ".join(filter(None, parts)) + sentence[len(body) :]
 
 
 def _numbers_in(run: str) -> list[int]:

@@ -29,6 +29,9 @@ class AnsweringSettings(Group):
     model_timeout_seconds: float = Field(40, gt=0, le=280)
     """How long one question waits for the chat model, over all calls, before it is quoted."""
 
+    entailment_model: str = Field("cross-encoder/nli-deberta-v3-xsmall", min_length=1)
+    """The NLI cross-encoder, by name or folder, that checks what the chat model writes."""
+
     @field_validator("openai_api_key")
     @classmethod
     def _fits_a_header(cls, key: SecretStr | None) -> SecretStr | None:

@@ -1,0 +1,117 @@
+"""What a claim's sources say on the same subject, and where their words differ from it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bot.answering.figures import Figure, find_figures, without_figures
+from bot.answering.lines import Line, Source
+from bot.answering.links import without_links
+from bot.answering.mismatches import find_rival, is_flipped, is_stray, is_wrong_column
+from bot.answering.names import find_identifiers, missing_names, spells_out
+from bot.answering.statements import Statement
+from bot.answering.words import is_english, terms
+
+Held = frozenset[str | Figure]
+
+# About 170 tokens, which keeps the entailment model within its share of the time.
+_PREMISE_CHARACTERS = 750
+_PREMISE_LINES = 5
+_EMPHASIS = re.compile(r"\*+|`|(?<!\w)_+|_+(?!\w)|\\(?=[\[\]])")
+_OPENING = re.compile(
+    r"^(?:(?:yes|no)[,.!] )?(?:(?:according to|based on|as (?:stated|mentioned) in) (?:the )?"
+    r"(?:\w+ )?(?:passages?|documents?|sources?|context|information|text)(?: \d| provided)?,? "
+    r"|(?:the )?(?:passage|document|source)s?(?: \d)? (?:says?|states?|mentions?)(?: that)? )?",
+    re.I,
+)
+_SET_ASIDE = re.compile(
+    r"(?:(?:,| and| \() ?not|,? rather than|,? instead of) (?:the )?\S*\d[^\s.]*(?: \w+)?\)?(?=\W*$)"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    claim: str
+    lines: tuple[Line, ...]
+    """The few that between them hold most of the claim's words, closest first."""
+    overlap: float
+    """The share of the claim's words and figures that those lines hold."""
+    closeness: float
+    """The share that the closest holds."""
+    missing_figures: tuple[Figure, ...]
+    missing_identifiers: tuple[str, ...]
+    missing_names: tuple[str, ...]
+    rival: Line | None
+    """A line that says the same thing with another figure or name."""
+    stray: bool
+    """A figure is in the sources, but about something else."""
+    flipped: bool
+    """One of the claim and its lines denies what the other affirms."""
+    is_english: bool
+    """Both the claim and the sources are."""
+
+    @property
+    def premise(self) -> str:
+        ordered = sorted(self.lines, key=lambda line: (line.n, line.place))
+        texts = (line.reading for line in ordered)
+        return " ".join(text if text[-1] in ".!?:;" else f"{text}." for text in texts)
+
+    @property
+    def is_invented(self) -> bool:
+        return bool(self.missing_figures or self.missing_identifiers)
+
+
+def plain_claim(sentence: str) -> str:
+    """What it asserts: without markup, an opening "According to the text," or a final "not 9"."""
+    text = _EMPHASIS.sub("", without_links(Statement(sentence).reading)).strip()
+    return _SET_ASIDE.sub("", _OPENING.sub("", text, count=1))
+
+
+def gather_evidence(claim: str, sources: Sequence[Source]) -> Evidence:
+    everything = [line for source in sources for line in source.lines]
+    text = "\n".join(source.text for source in sources)
+    identifiers = find_identifiers(claim)
+    prose = re.sub(r"(?<=\w)(?:\[\d+\])+", "", claim)
+    words = terms(without_figures(prose))
+    for identifier in identifiers:
+        prose = prose.replace(identifier, " ")
+    figures = [figure for figure in find_figures(prose) if not figure.incidental]
+    held: dict[Line, Held] = {
+        line: (words & line.terms) | set(filter(line.gives, figures)) for line in everything
+    }
+    lines = _cover(held)
+    wanted = len({*words, *figures}) or 1
+    anywhere = Held().union(*held.values())
+    return Evidence(
+        claim,
+        lines,
+        overlap=len(Held().union(*(held[line] for line in lines))) / wanted,
+        closeness=len(held[lines[0]]) / wanted if lines else 0,
+        missing_figures=tuple(figure for figure in figures if figure not in anywhere),
+        missing_identifiers=tuple(each for each in identifiers if not spells_out(text, each)),
+        missing_names=tuple(missing_names(prose, text)),
+        rival=find_rival(prose, figures, everything),
+        stray=any(is_stray(figure, words, everything) for figure in figures if len(words) > 1)
+        or any(is_wrong_column(prose, figures, line) for line in lines[:1]),
+        flipped=is_flipped(claim, lines),
+        is_english=is_english(claim) and all(source.is_english for source in sources),
+    )
+
+
+def _cover(held: dict[Line, Held]) -> tuple[Line, ...]:
+    """Greedy set cover: each line that is added brings words that the others lack."""
+    chosen: list[Line] = []
+    found = Held()
+    room = _PREMISE_CHARACTERS
+    while len(chosen) < _PREMISE_LINES:
+        gains = {
+            line: len(has - found) + len(has) / 4 - len(line.reading) / 2000
+            for line, has in held.items()
+            if has - found and (not chosen or len(line.reading) <= room)
+        }
+        if not gains:
+            break
+        chosen.append(max(gains, key=gains.__getitem__))
+        found |= held[chosen[-1]]
+        room -= len(chosen[-1].reading)
+    return tuple(chosen)

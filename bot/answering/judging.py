@@ -1,0 +1,96 @@
+"""Whether some passages support one claim."""
+
+import math
+from dataclasses import dataclass
+
+from bot.answering.draft import Verdict
+from bot.answering.evidence import Evidence
+from bot.answering.words import words
+from bot.models.entailment import Entailment, Inference
+
+# Logistic weights for `Finding.features`, printed by benchmarks/checking.py.
+_WEIGHTS = (0.14, 2.1, 1.8, -1.8, -0.65)
+_INTERCEPT = -2.1
+
+_SURELY = 0.9
+# The model calls unrelated sentences contradictions, so it needs a line on the same subject.
+_SAME_SUBJECT = 0.3
+# It also misses many loose paraphrases, so shared words can stand in for it.
+_ENOUGH_OVERLAP = 0.55
+NEARLY_VERBATIM = 0.8
+_UNREAD = Inference(0.5, 0)
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    evidence: Evidence
+    inference: Inference | None
+    """None where the English-only model has no say."""
+
+    @property
+    def verdict(self) -> Verdict:
+        if self._is_false():
+            return Verdict.WITHHELD
+        return Verdict.UNCONFIRMED if self._is_doubtful() else Verdict.SUPPORTED
+
+    @property
+    def features(self) -> tuple[float, ...]:
+        evidence = self.evidence
+        entailed = (self.inference or _UNREAD).entailed
+        return (
+            math.log((entailed + 1e-4) / (1 - entailed + 1e-4)),
+            evidence.overlap,
+            evidence.closeness,
+            evidence.is_invented,
+            min(len(evidence.missing_names), 2),
+        )
+
+    @property
+    def score(self) -> float:
+        """From 0 to 1. Whatever is withheld scores under a half."""
+        logit = _INTERCEPT + sum(w * x for w, x in zip(_WEIGHTS, self.features, strict=True))
+        chance = 1 / (1 + math.exp(-logit))
+        return chance / 2 if self._is_false() else chance
+
+    @property
+    def is_firm(self) -> bool:
+        """Supported well enough to overrule the model's own citation."""
+        entailed = self.inference is not None and self.inference.entailed > 0.5
+        close = self.evidence.overlap >= NEARLY_VERBATIM
+        return self.verdict is Verdict.SUPPORTED and (entailed or close)
+
+    def _is_false(self) -> bool:
+        evidence = self.evidence
+        if not evidence.is_english:
+            # A number may be spelt out, or scaled, in words that aren't read here.
+            comparable = any(
+                figure.kind not in ("", "month") for figure in evidence.missing_figures
+            )
+            same_language = evidence.is_invented and evidence.overlap >= 0.5
+            return same_language or comparable or bool(evidence.missing_identifiers)
+        contradicted = self.inference is not None and self.inference.contradicted > _SURELY
+        return evidence.is_invented or (contradicted and evidence.closeness >= _SAME_SUBJECT)
+
+    def _is_doubtful(self) -> bool:
+        evidence = self.evidence
+        if evidence.is_invented or evidence.missing_names or evidence.rival:
+            return True
+        if evidence.stray or evidence.flipped:
+            return True
+        if self.inference is None:
+            return evidence.overlap < NEARLY_VERBATIM
+        if self.inference.contradicted > 0.5:
+            return True
+        return self.inference.entailed < 0.5 and evidence.overlap < _ENOUGH_OVERLAP
+
+
+async def judge(evidence: Evidence, entailment: Entailment) -> Finding:
+    """It costs at most one short pair."""
+    if evidence.lines and words(evidence.claim) == words(evidence.lines[0].reading):
+        return Finding(evidence, Inference(0.99, 0))
+    if not (evidence.lines and evidence.is_english):
+        return Finding(evidence, None)
+    # Beside the line that holds the claim's figure, a rival would be read as agreeing with it.
+    premise = evidence.rival.reading if evidence.rival else evidence.premise
+    (inference,) = await entailment.infer([(premise, evidence.claim)])
+    return Finding(evidence, inference)

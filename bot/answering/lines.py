@@ -1,0 +1,71 @@
+"""Passages as lines to compare claims with, each with its words and figures worked out once."""
+
+from dataclasses import dataclass
+
+from bot.answering.figures import Figure, find_figures
+from bot.answering.instructions import reads_as_instruction
+from bot.answering.names import find_names
+from bot.answering.statements import Kind, Statement, split_statements
+from bot.answering.words import is_english, terms
+from bot.retrieval.passage import Passage
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Line:
+    n: int
+    """Its passage's number."""
+    place: int
+    statement: Statement
+    reading: str
+    terms: frozenset[str]
+    figures: tuple[Figure, ...]
+    names: frozenset[str]
+
+    @classmethod
+    def of(cls, n: int, place: int, statement: Statement) -> "Line":
+        text = statement.reading
+        names = terms(" ".join(find_names(text)))
+        return cls(n, place, statement, text, terms(text), tuple(find_figures(text)), names)
+
+    @property
+    def kind(self) -> Kind:
+        return self.statement.kind
+
+    def gives(self, figure: Figure) -> bool:
+        return any(figure.is_given_by(given) for given in self.figures)
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    n: int
+    text: str
+    lines: tuple[Line, ...]
+    """In order, from any labels. Text that addresses a language model is left out."""
+    is_english: bool
+    url: str = ""
+
+    @classmethod
+    def of(cls, n: int, text: str, labels: tuple[str, ...] = (), url: str = "") -> "Source":
+        statements = [Statement(label, Kind.LABEL) for label in labels if label]
+        statements += split_statements(text)
+        kept = [each for each in statements if not reads_as_instruction(each.text)]
+        lines = tuple(Line.of(n, place, statement) for place, statement in enumerate(kept))
+        whole = "\n".join(dict.fromkeys(t for each in kept for t in (each.header, each.text)))
+        return cls(n, whole, lines, is_english(text), url)
+
+    @property
+    def body(self) -> list[Line]:
+        """The lines that can be quoted."""
+        return [line for line in self.lines if line.kind not in (Kind.LABEL, Kind.HEADING)]
+
+
+def read_passages(passages: tuple[Passage, ...]) -> tuple[Source, ...]:
+    return tuple(
+        Source.of(n, each.text, (each.document.shown_date, heading(each)), each.document.url or "")
+        for n, each in enumerate(passages, 1)
+    )
+
+
+def heading(passage: Passage) -> str:
+    names = dict.fromkeys([passage.document.title, *passage.chunk.section])
+    return ", ".join(name for name in names if name)
