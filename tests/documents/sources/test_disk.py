@@ -1,4 +1,5 @@
 import json
+import errno
 import os
 import shutil
 import sys
@@ -138,15 +139,20 @@ async def test_an_unmounted_folder_withdraws_nothing(sources, tmp_path, mount_po
     assert await drive.read() == {"/drive": "failed"}
 
 
-@pytest.mark.skipif(os.geteuid() == 0, reason="root may read any folder")
-async def test_an_unreadable_subfolder_withdraws_nothing(folder, tmp_path):
+async def test_an_unreadable_subfolder_withdraws_nothing(folder, tmp_path, monkeypatch):
     write(tmp_path, {"a.md": "One.", "locked/b.md": "Two."})
     await folder.read()
-    (tmp_path / "locked").chmod(0)
-    try:
-        assert await folder.read() == {"a.md": "unchanged", "locked": "failed"}
-    finally:
-        (tmp_path / "locked").chmod(0o700)
+    scandir = os.scandir
+
+    # Permissions wouldn't stop root, which CI may be.
+    def refuse_locked(path):
+        if str(path).endswith("locked"):
+            raise PermissionError(errno.EACCES, "Permission denied", str(path))
+        return scandir(path)
+
+    monkeypatch.setattr(os, "scandir", refuse_locked)
+
+    assert await folder.read() == {"a.md": "unchanged", "locked": "failed"}
 
 
 async def test_a_single_file_that_was_deleted_is_gone(sources, tmp_path):
