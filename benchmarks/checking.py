@@ -21,7 +21,7 @@ from typing import Any
 import numpy as np
 
 from benchmarks import corruptions
-from bot.answering.checking import Checker
+from bot.answering.checking.checker import Checker
 from bot.answering.draft import Verdict
 from bot.documents.sentences import split_sentences
 from bot.models.local import LocalModels

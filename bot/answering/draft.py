@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+_CONFIDENT = 0.85
+
 
 class Manner(StrEnum):
     WRITTEN = "written"
@@ -72,6 +74,14 @@ class Draft:
     """For traces and evaluation only: it holds the withheld sentences too."""
     model_failed: bool = False
     """The model gave no reply this time, so this draft is not worth caching."""
+    confidence: float | None = None
+    """From 0 to 1: how likely the local models think it that the passages answer the question."""
+
+    @property
+    def is_confident(self) -> bool:
+        """Whether it is safe to offer to someone who didn't ask the bot."""
+        doubted = any(c.verdict in (Verdict.UNCONFIRMED, Verdict.WITHHELD) for c in self.checks)
+        return bool(self.citations) and (self.confidence or 0) >= _CONFIDENT and not doubted
 
     @property
     def counts(self) -> CheckCounts:

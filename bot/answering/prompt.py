@@ -6,8 +6,10 @@ from dataclasses import dataclass
 
 from bot.answering.citations import escape_markers
 from bot.models.chat import estimate_tokens
+from bot.retrieval.ordering import best_first_and_last
 from bot.retrieval.passage import Passage
-from bot.retrieval.query import Query
+from bot.retrieval.query import Exchange, Query
+from bot.settings import Settings
 
 NO_ANSWER = "NO_ANSWER"
 
@@ -39,18 +41,12 @@ class Prompt:
 
 
 def build_prompt(
-    question: str,
-    query: Query,
-    passages: Sequence[Passage],
-    *,
-    context: str,
-    may_ask: bool,
-    context_tokens: int,
+    question: str, query: Query, passages: Sequence[Passage], context: str, settings: Settings
 ) -> Prompt:
     """Whole passages are added while they fit; only the best is ever cut."""
-    system = _RULES + (_MAY_ASK if may_ask else "")
+    system = _RULES + (_MAY_ASK if may_ask_back(query) else "")
     ending = _ending(question, query, context)
-    room = context_tokens * 3 // 4 - estimate_tokens(system + ending)
+    room = settings.model_context_tokens * 3 // 4 - estimate_tokens(system + ending)
     blocks: list[str] = []
     for n, passage in enumerate(passages, 1):
         block = _block(n, passage, passage.text)
@@ -61,7 +57,18 @@ def build_prompt(
             break
         blocks.append(block)
         room -= estimate_tokens(block)
+    if settings.best_first_and_last:
+        blocks = best_first_and_last(blocks)
     return Prompt(system, "\n".join([*blocks, "", ending]), len(blocks))
+
+
+def may_ask_back(query: Query) -> bool:
+    """Never twice running."""
+    return not any(map(_is_question_back, query.history[-1:]))
+
+
+def _is_question_back(exchange: Exchange) -> bool:
+    return exchange.answer.rstrip("*_ ").endswith(("?", "？", "؟")) and not exchange.cited
 
 
 def _block(n: int, passage: Passage, text: str) -> str:
@@ -80,6 +87,8 @@ def _ending(question: str, query: Query, context: str) -> str:
     if query.history and not query.rewritten:
         for exchange in query.history[-2:]:
             lines.append(f"Asked earlier: {_as_data(exchange.question[:300])}")
+            if _is_question_back(exchange):
+                lines.append(f"You asked back: {_as_data(exchange.answer[:300])}")
     lines.append(f"Question: {_as_data(_shortened(question))}")
     if query.rewritten and query.text != question:
         lines.append(f"In full: {_as_data(_shortened(query.text))}")

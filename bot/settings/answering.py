@@ -29,6 +29,10 @@ class AnsweringSettings(Group):
     model_timeout_seconds: float = Field(40, gt=0, le=280)
     """How long one question waits for the chat model, over all calls, before it is quoted."""
 
+    decline_below: float = Field(0.5, ge=0, le=1)
+    """Decline when the confidence that the passages hold an answer is under this. `footnote eval`
+    can work it out from your own cases."""
+
     entailment_model: str = Field("cross-encoder/nli-deberta-v3-xsmall", min_length=1)
     """The NLI cross-encoder, by name or folder, that checks what the chat model writes."""
 

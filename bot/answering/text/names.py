@@ -2,8 +2,8 @@
 
 import re
 
-from bot.answering.figures import without_figures
-from bot.answering.words import FUNCTION_WORDS, stem, words
+from bot.answering.text.figures import without_figures
+from bot.answering.text.words import FUNCTION_WORDS, stem, words
 
 _TOKEN = re.compile(r"[A-Za-z0-9]+(?:(?:[-_./@]|--)[A-Za-z0-9]+)*")
 _QUANTITY = re.compile(r"[\d.,/-]+(?:[A-Za-z]{1,4}|(?:-[A-Za-z]+)+)?|[a-z-]{3,}-[\d-]+[a-z-]*")

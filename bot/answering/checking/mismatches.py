@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from bot.answering.figures import Figure, find_figures, without_figures
-from bot.answering.lines import Line
-from bot.answering.names import find_names
-from bot.answering.statements import Kind, cells
-from bot.answering.words import negated_terms, share, sounds_negative, terms
+from bot.answering.text.figures import Figure, find_figures, without_figures
+from bot.answering.text.lines import Line
+from bot.answering.text.names import find_names
+from bot.answering.text.statements import Kind, cells
+from bot.answering.text.words import negated_terms, share, sounds_negative, terms
 
 # The share of a claim's other words that a rival must have. Names vary more than figures do.
 _SAME_SUBJECT = 0.6

@@ -1,12 +1,13 @@
 """Passages as lines to compare claims with, each with its words and figures worked out once."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.answering.figures import Figure, find_figures
 from bot.answering.instructions import reads_as_instruction
-from bot.answering.names import find_names
-from bot.answering.statements import Kind, Statement, split_statements
-from bot.answering.words import is_english, terms
+from bot.answering.text.figures import Figure, find_figures
+from bot.answering.text.names import find_names
+from bot.answering.text.statements import Kind, Statement, split_statements
+from bot.answering.text.words import is_english, terms
 from bot.retrieval.passage import Passage
 
 
@@ -59,7 +60,7 @@ class Source:
         return [line for line in self.lines if line.kind not in (Kind.LABEL, Kind.HEADING)]
 
 
-def read_passages(passages: tuple[Passage, ...]) -> tuple[Source, ...]:
+def read_passages(passages: Sequence[Passage]) -> tuple[Source, ...]:
     return tuple(
         Source.of(n, each.text, (each.document.shown_date, heading(each)), each.document.url or "")
         for n, each in enumerate(passages, 1)

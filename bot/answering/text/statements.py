@@ -14,7 +14,8 @@ _FENCED = re.compile(r"^(`{3,}|~{3,})[^`\n]*\n.*?(?:^\1[ \t]*$|\Z)", re.M | re.S
 _LINK = re.compile(r"!?\[([^\[\]]*)\]\([^()\s]*\)")
 # Chunks hold code without its fence, so it is known by its lines.
 _CODE_LINE = re.compile(
-    r"^(?:\$ |(?:def|class|func|fn|import|from|const|let|var|SELECT) .*[(=:.*]\S*|[\w.\[\]]+ ?= ?\S)"
+    r"^(?:\$ |(?:def|class|func|fn|import|from|const|let|var|SELECT) .*[(=:.*]\S*"
+    r"|[\w.\[\]]+ ?= ?\S)"
     r"|\s--?[a-z][\w-]*(?:[= ]\S+)?$|[{}]\s*$|\w\(.*\)[;:]?$(?<![a-z]\(s\))|^ {2,}[\w-]+: "
 )
 # Text that lost its punctuation on the way can run on for a page.

@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.answering.figures import Figure, find_figures, without_figures
-from bot.answering.lines import Line, Source
-from bot.answering.links import without_links
-from bot.answering.mismatches import find_rival, is_flipped, is_stray, is_wrong_column
-from bot.answering.names import find_identifiers, missing_names, spells_out
-from bot.answering.statements import Statement
-from bot.answering.words import is_english, terms
+from bot.answering.checking.links import without_links
+from bot.answering.checking.mismatches import find_rival, is_flipped, is_stray, is_wrong_column
+from bot.answering.text.figures import Figure, find_figures, without_figures
+from bot.answering.text.lines import Line, Source
+from bot.answering.text.names import find_identifiers, missing_names, spells_out
+from bot.answering.text.statements import Statement
+from bot.answering.text.words import is_english, terms
 
 Held = frozenset[str | Figure]
 
@@ -25,7 +25,8 @@ _OPENING = re.compile(
     re.I,
 )
 _SET_ASIDE = re.compile(
-    r"(?:(?:,| and| \() ?not|,? rather than|,? instead of) (?:the )?\S*\d[^\s.]*(?: \w+)?\)?(?=\W*$)"
+    r"(?:(?:,| and| \() ?not|,? rather than|,? instead of) "
+    r"(?:the )?\S*\d[^\s.]*(?: \w+)?\)?(?=\W*$)"
 )
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from bot.answering.checking.evidence import Evidence, gather_evidence, plain_claim
+from bot.answering.checking.judging import Finding, judge
 from bot.answering.draft import Check, Support, Verdict
-from bot.answering.evidence import Evidence, gather_evidence, plain_claim
-from bot.answering.judging import Finding, judge
-from bot.answering.lines import Line, Source
-from bot.answering.statements import Kind, split_statements
+from bot.answering.text.lines import Line, Source
+from bot.answering.text.statements import Kind, split_statements
 from bot.models.entailment import Entailment
 from bot.models.local import LocalModels
 from bot.models.network import Head

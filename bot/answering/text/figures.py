@@ -20,8 +20,16 @@ _VALUES = {
     **{word: 10 * n for n, word in enumerate(_TENS.split(), 2)},
 }
 _SCALES = {
-    "dozen": 12, "hundred": 1e2, "thousand": 1e3, "k": 1e3, "million": 1e6, "m": 1e6,
-    "billion": 1e9, "bn": 1e9, "b": 1e9, "trillion": 1e12,
+    "dozen": 12,
+    "hundred": 1e2,
+    "thousand": 1e3,
+    "k": 1e3,
+    "million": 1e6,
+    "m": 1e6,
+    "billion": 1e9,
+    "bn": 1e9,
+    "b": 1e9,
+    "trillion": 1e12,
 }
 _DAY = 86_400
 _UNITS = {
@@ -63,7 +71,8 @@ _FIGURE = re.compile(
     r"(?P<iso>\b\d{4}-(?:0\d|1[0-2])-[0-3]\d)"
     r"|(?P<clock>(?<![\d.,])[0-2]?\d(?:(?:[:.][0-5]\d)? ?[ap]\.?m\b|:[0-5]\d\b)|\bnoon\b)"
     r"|(?:(?P<currency>[$€£]|\b(?:usd|eur|gbp)) ?)?"
-    r"(?:(?P<digits>\d{1,3}(?:[ '’]\d{3})+(?![\d-])|(?:(?<![\w.])\.)?\d+(?:[.,]\d+)*)(?:st|nd|rd|th)?"
+    r"(?:(?P<digits>\d{1,3}(?:[ '’]\d{3})+(?![\d-])|(?:(?<![\w.])\.)?\d+(?:[.,]\d+)*)"
+    r"(?:st|nd|rd|th)?"
     rf"(?:(?P<scale>[kmb]|bn| ?(?:{_BIG}))\b)?"
     rf"|\b(?P<spelled>{_SPELLED})|\b(?P<article>half an?|an?)(?= (?:{_UNIT})\b))"
     r"(?P<half> and a half)?"

@@ -3,9 +3,9 @@
 import math
 from dataclasses import dataclass
 
+from bot.answering.checking.evidence import Evidence
 from bot.answering.draft import Verdict
-from bot.answering.evidence import Evidence
-from bot.answering.words import words
+from bot.answering.text.words import words
 from bot.models.entailment import Entailment, Inference
 
 # Logistic weights for `Finding.features`, printed by benchmarks/checking.py.

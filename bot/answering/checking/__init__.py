@@ -1,0 +1,1 @@
+"""Testing each sentence that a language model writes against its sources."""

@@ -1,0 +1,1 @@
+"""Passages and claims as words, figures, names and lines, for checking and quoting alike."""
