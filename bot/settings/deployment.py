@@ -10,7 +10,7 @@ from bot.settings.group import Group
 
 
 class DeploymentSettings(Group):
-    """Storage and serving"""
+    """Storage, serving and limits"""
 
     data: Path = Field(default_factory=lambda: user_data_path("footnote"))
     """The folder for all that is stored, except models."""
@@ -34,6 +34,19 @@ class DeploymentSettings(Group):
     """How often `serve` refreshes URLs, folders and repositories. 0 turns that off."""
     purge_hours: float = Field(default=24, gt=0)
     """How often `serve` erases removed documents from the disk."""
+    user_questions_per_hour: int = Field(default=1_000, ge=0)
+    """How many questions and searches one person may send from Slack. 0 lifts the limit."""
+    workspace_questions_per_hour: int = Field(default=20_000, ge=0)
+    """The same for everyone together."""
+    user_additions_per_hour: int = Field(default=500, ge=0)
+    """How many times one person may add files, pages or notes from Slack. 0 lifts the limit."""
+    workspace_additions_per_hour: int = Field(default=5_000, ge=0)
+    """The same for everyone together."""
+    user_tokens_per_day: int = Field(default=3_000_000, ge=0)
+    """The chat model's tokens that one person may use from Slack in a UTC day, after which their
+    answers are quoted. 0 lifts the limit."""
+    workspace_tokens_per_day: int = Field(default=50_000_000, ge=0)
+    """The same for everyone together, and for what `serve` does by itself."""
 
     @field_validator("data")
     @classmethod
