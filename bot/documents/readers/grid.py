@@ -54,7 +54,8 @@ def _spread(cells: Sequence[Sequence[Cell]]) -> list[Row]:
                 column += 1
             for _ in range(min(max(cell.across, 1), _WIDEST_SPAN)):
                 placed[column] = cell
-                hanging[column] = (cell, number + cell.down)
+                if column < _WIDEST_SPAN:
+                    hanging[column] = (cell, number + cell.down)
                 column += 1
         rows.append([placed.get(column) for column in range(max(placed, default=-1) + 1)])
     return rows

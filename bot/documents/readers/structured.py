@@ -47,8 +47,7 @@ def _add_value(outline: Outline, key: str, value: object, level: int) -> None:
     if len(whole) <= _LONGEST_WHOLE or level > _DEEPEST or not isinstance(value, dict | list):
         outline.add(whole, BlockKind.LIST)
         return
-    if key:
-        outline.enter(key, level)
+    outline.heading(key, level)
     members = value.items() if isinstance(value, dict) else (("", item) for item in value)
     for inner_key, member in members:
         _add_value(outline, inner_key, member, level + 1)
