@@ -60,7 +60,7 @@ def read_checks(folder: Path) -> list[Row]:
 def footnote(data: str, *arguments: str) -> list[Row]:
     done = subprocess.run(
         [sys.executable, "-m", "handlers.cli", *arguments, "--json"],
-        env={**os.environ, "FOOTNOTE_DATA_DIR": data},
+        env={**os.environ, "FOOTNOTE_DATA": data},
         capture_output=True,
         encoding="utf-8",
     )
