@@ -8,6 +8,7 @@ from bot.access import DocumentVersion
 from bot.answering.answer_cache import AnswerCache
 from bot.answering.pipeline import Answerer
 from bot.answering.writer import Writer
+from bot.channels import Channels
 from bot.documents.content import Chunk
 from bot.documents.document import Document
 from bot.documents.sources.opening import Sources
@@ -41,6 +42,7 @@ class Engine:
         self.installation = installation
         """Names these records' keys in Redis, so that two installations can share one server."""
 
+        self.channels = Channels(records.state)
         self.cache = open_cache(settings, installation)
         closing.push_async_callback(self.cache.close)
         self.models = LocalModels(settings)

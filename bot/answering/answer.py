@@ -11,6 +11,8 @@ from bot.retrieval.passage import Passage, Ranking
 from bot.retrieval.query import Exchange, Query
 
 ERASED = "(erased: it drew on a document that was removed)"
+VERIFIED = "verified"
+"""The type of a document that is a reviewer's answer to one question."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +41,8 @@ class Answer:
     timings_ms: Mapping[str, float] = field(default_factory=dict)
     tokens: int = 0
     cache_key: str | None = None
+    once_cited: tuple[str, ...] = ()
+    """The ids of the documents that it cited, once its passages are erased."""
 
     @property
     def text(self) -> str:
@@ -47,6 +51,10 @@ class Answer:
     @property
     def abstained(self) -> bool:
         return self.draft.manner is Manner.DECLINED
+
+    @property
+    def verified(self) -> bool:
+        return any(passage.document.type == VERIFIED for passage in self.passages)
 
     @property
     def cited(self) -> tuple[Passage, ...]:
@@ -71,7 +79,9 @@ class Answer:
         question = replace(self.question, history=history, provenance=self.provenance)
         draft = Draft(ERASED, self.draft.manner)
         query = Query(question.text)
-        return Answer(self.id, question, query, self.audience, (), draft, settings=self.settings)
+        bare = Answer(self.id, question, query, self.audience, (), draft, settings=self.settings)
+        cited = self.once_cited or tuple(passage.document.id for passage in self.cited)
+        return replace(bare, once_cited=cited)
 
 
 @dataclass(frozen=True, slots=True)

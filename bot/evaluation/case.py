@@ -1,13 +1,14 @@
 """One case of the eval set, as it stands in its YAML file."""
 
 from datetime import datetime
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from bot.access import BROAD_SCOPES, Scope, parse_scope
-from bot.answering.answer import ERASED, Trace
+from bot.answering.answer import ERASED, Question, Trace
 from bot.errors import BotError
+from bot.retrieval.query import ChunkKey, Exchange
 
 
 def _scope(text: str) -> Scope:
@@ -27,6 +28,7 @@ class Part(BaseModel):
 class Turn(Part):
     question: str
     answer: str = ""
+    cited: tuple[ChunkKey, ...] = ()
 
 
 class CasePassage(Part):
@@ -34,6 +36,7 @@ class CasePassage(Part):
     document: str
     version: int
     position: int
+    scope: CheckedScope
     source: str
     title: str
     section: str = ""
@@ -62,22 +65,37 @@ class Expected(Part):
     answer: str | None = None
     evidence: tuple[Evidence, ...] = ()
     decline: bool = False
+    outdated: tuple[str, ...] = ()
+    """The ids of documents that the answer must not cite."""
 
 
 class Case(Part):
     format: int = Field(default=1, le=1)
     id: str = Field(pattern=r"^\w[\w.-]{0,99}$")
-    status: str = Field(default="open", pattern=r"^(open|reviewed|dismissed)$")
+    status: Literal["open", "reviewed", "dismissed"] = "open"
     must_pass: bool = False
     question: str
     history: tuple[Turn, ...] = ()
+    context: str = ""
+    tags: tuple[str, ...] = ()
     query: str = ""
+    rewritten: bool = False
     answer: str = ""
     citations: tuple[int, ...] = ()
     expected: Expected | None = None
+    labelled_by: str | None = None
+    """A reviewer's id, `terminal`, or `model` for a generated draft."""
+    diagnosis: str | None = None
     flags: tuple[Flag, ...] = ()
     asker: str | None = None
     asked_at: datetime | None = None
+    conversation: str | None = None
+    question_scope: CheckedScope | None = None
+    """What a reader needs in order to see the question."""
+    shared: bool = False
+    """Whether the asker of a private question has agreed that reviewers see it."""
+    assigned_to: tuple[str, ...] = ()
+    """The owners of the cited documents, who review a flag that no reviewer may read."""
     scopes: tuple[CheckedScope, ...] = tuple(sorted(BROAD_SCOPES))
     """Those that were searched. A replay searches the same."""
     needs: tuple[CheckedScope, ...] = ()
@@ -96,6 +114,7 @@ class Case(Part):
                 document=passage.document.id,
                 version=passage.document.version,
                 position=passage.chunk.position,
+                scope=passage.document.scope,
                 source=passage.document.source,
                 title=passage.document.title,
                 section=passage.section,
@@ -104,22 +123,48 @@ class Case(Part):
             )
             for n, passage in enumerate(answer.passages, 1)
         )
-        history = (Turn(question=e.question, answer=e.answer) for e in answer.question.history)
+        history = (
+            Turn(question=each.question, answer=each.answer, cited=each.cited)
+            for each in answer.question.history
+        )
         return cls(
             id=answer.id,
             question=answer.question.text,
             history=tuple(history),
+            context=answer.question.context,
+            tags=answer.question.tags,
             query=answer.query.text,
+            rewritten=answer.query.rewritten,
             answer=answer.text,
             citations=answer.draft.citations,
             asker=trace.asker,
             asked_at=trace.created_at,
+            conversation=trace.place.conversation,
+            question_scope=trace.place.scope,
             scopes=tuple(sorted(answer.audience.scopes)),
             needs=tuple(sorted(trace.scopes)),
             documents={v.document_id: v.version for v in sorted(answer.provenance.versions)},
             passages=tuple(passages),
             settings=dict(answer.settings),
         )
+
+    def as_question(self) -> Question:
+        history = tuple(Exchange(turn.question, turn.answer, turn.cited) for turn in self.history)
+        return Question(self.question, history, context=self.context, tags=self.tags)
+
+    @property
+    def cited(self) -> list[CasePassage]:
+        return [each for n in self.citations for each in self.passages if each.n == n]
+
+    @property
+    def standalone(self) -> str:
+        """The question as someone outside its thread would understand it best."""
+        return self.query if self.rewritten else self.question
+
+    @property
+    def is_personal(self) -> bool:
+        """Whether it was asked where only the asker could see it."""
+        return (self.question_scope or "").startswith("user:")
 
     @property
     def flagged_by(self) -> list[str]:
@@ -134,8 +179,18 @@ class Case(Part):
         evidence = self.expected.evidence if self.expected else ()
         return {*self.documents, *(each.document for each in evidence)}
 
+    def changed(self, **changes: Any) -> Self:
+        return self.model_copy(update=changes)
+
     def needing(self, *scopes: Scope) -> Self:
-        return self.model_copy(update={"needs": tuple(sorted({*self.needs, *scopes}))})
+        return self.changed(needs=tuple(sorted({*self.needs, *scopes})))
+
+    def without_person(self, user: str) -> Self:
+        return self.changed(
+            flags=tuple(flag for flag in self.flags if flag.by != user),
+            labelled_by=None if self.labelled_by == user else self.labelled_by,
+            assigned_to=tuple(each for each in self.assigned_to if each != user),
+        )
 
     def without(self, document_ids: set[str]) -> Self:
         """The case without these documents' text, or any that may have been derived from it."""
@@ -145,6 +200,7 @@ class Case(Part):
         changes = {
             "history": tuple(Turn(question=turn.question) for turn in self.history),
             "query": self.question,
+            "rewritten": False,
             "answer": ERASED,
             "citations": (),
             "expected": expected,

@@ -25,6 +25,7 @@ class EvalSet:
     def __init__(self, folder: Path, database: Database) -> None:
         self.folder = folder
         self._database = database
+        self._parsed: dict[Path, tuple[tuple[int, ...], Case]] = {}
 
     async def load(self) -> Loaded:
         found, problems = await asyncio.to_thread(self._read_all)
@@ -58,6 +59,21 @@ class EvalSet:
         removed = set(document_ids)
         await self._change_those_drawing_on(removed, lambda case: case.without(removed))
 
+    async def forget(self, user: str, *, dry_run: bool = False) -> int:
+        """Delete the cases that a person asked, take them out of the others, and count both."""
+
+        def erase() -> int:
+            touched = 0
+            for path, case in self._read_all()[0].items():
+                kept = None if case.asker == user else case.without_person(user)
+                touched += kept != case
+                if kept != case and not dry_run:
+                    self._write(kept, path) if kept else path.unlink(missing_ok=True)
+            return touched
+
+        async with self._database.lock("evalset"):
+            return await asyncio.to_thread(erase)
+
     async def _change_those_drawing_on(self, ids: set[str], change: Callable[[Case], Case]) -> None:
         def rewrite() -> None:
             for path, case in self._read_all()[0].items():
@@ -76,13 +92,16 @@ class EvalSet:
         )
 
     def _read_all(self) -> tuple[dict[Path, Case], list[str]]:
-        found, problems = {}, []
+        """Parsing YAML is slow, so only the files that changed since the last time are read."""
+        parsed, problems = {}, []
         for path in self._paths():
+            stamp, known = _stamp(path), self._parsed.get(path)
             try:
-                found[path] = read_case(path)
+                parsed[path] = known if known and known[0] == stamp else (stamp, read_case(path))
             except BotError as error:
                 problems.append(str(error))
-        return found, problems
+        self._parsed = parsed
+        return {path: case for path, (_, case) in parsed.items()}, problems
 
     def _locate(self, case_id: str, *, scan: bool = True) -> tuple[Path, Case] | None:
         """A file that is named for the case but can't be read is an error, never overwritten."""
@@ -109,3 +128,11 @@ class EvalSet:
                 f"I couldn't save the case ({error.strerror}). Whoever runs Footnote should check "
                 "the data folder's disk and permissions."
             ) from error
+
+
+def _stamp(path: Path) -> tuple[int, ...]:
+    try:
+        status = path.stat()
+    except OSError:
+        return ()
+    return status.st_ino, status.st_size, status.st_mtime_ns
