@@ -1,0 +1,71 @@
+"""A labelled question that is ready to run, from the eval set or from a data set."""
+
+import asyncio
+from dataclasses import dataclass
+
+from bot.access import Audience
+from bot.answering.answer import Question
+from bot.evaluation.case import Case, Evidence, Expected
+from bot.evaluation.quotes import Wanted, covers
+from bot.retrieval.query import Exchange
+from bot.store.documents import Documents
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    id: str
+    question: Question
+    audience: Audience
+    evidence: tuple[Wanted, ...] = ()
+    reference: str | None = None
+    answerable: bool = True
+    stale: bool = False
+    """Evidence was labelled, but none of it is in the documents that this audience may read."""
+    must_pass: bool = False
+    model_labelled: bool = False
+    tags: tuple[str, ...] = ()
+    drawn_on: frozenset[str] = frozenset()
+    """The ids of the documents that its question, history and labels may quote."""
+
+
+def is_labelled(case: Case) -> bool:
+    """A flag is an opinion until it is reviewed. A case without one was written to be run."""
+    is_settled = case.status == "reviewed" or (case.status == "open" and not case.flags)
+    expected = case.expected or Expected()
+    return is_settled and bool(expected.answer or expected.evidence or expected.decline)
+
+
+def is_model_labelled(case: Case) -> bool:
+    return getattr(case, "labelled_by", None) == "model"
+
+
+async def example_of(case: Case, documents: Documents) -> Example:
+    expected = case.expected or Expected()
+    audience = Audience(frozenset(case.scopes))
+    labelled = () if expected.decline else expected.evidence
+    looked_up = [await _look_up(each, audience, documents) for each in labelled]
+    evidence = tuple(each for each in looked_up if each.documents)
+    history = tuple(Exchange(turn.question, turn.answer) for turn in case.history)
+    return Example(
+        case.id,
+        Question(case.question, history),
+        audience,
+        evidence,
+        reference=None if expected.decline else expected.answer,
+        answerable=not expected.decline,
+        stale=bool(labelled) and not evidence,
+        must_pass=case.must_pass,
+        model_labelled=is_model_labelled(case),
+        drawn_on=frozenset(case.documents).union(*(each.documents for each in evidence)),
+    )
+
+
+async def _look_up(evidence: Evidence, audience: Audience, documents: Documents) -> Wanted:
+    named = await documents.named(evidence.document.replace("\0", ""))
+    holders = set()
+    for document_id in await documents.readable([each.id for each in named], audience):
+        content = await documents.content(document_id)
+        text = "\n".join(block.text for block in content.blocks) if content else ""
+        if not evidence.quote or await asyncio.to_thread(covers, [text], evidence.quote):
+            holders.add(document_id)
+    return Wanted(frozenset(holders), evidence.quote or None)
