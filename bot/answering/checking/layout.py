@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from bot.answering.citations import FENCE, markers_before_stops, take_markers, with_markers
 from bot.answering.text.statements import HEADING, LIST_MARKER, TABLE_RULE, Kind, read_row
@@ -74,7 +75,7 @@ def join_parts(parts: Sequence[Part]) -> str:
 def _parts(answer: str, sources: str) -> Iterator[Part]:
     lines = list(_lines(answer))
     header = ""
-    for place, (line, following) in enumerate(zip(lines, [*lines[1:], ""], strict=True)):
+    for place, (line, following) in enumerate(pairwise([*lines, ""])):
         if fenced := _FENCED.match(line):
             closed = line.count(fenced["fence"]) > 1
             yield Part(Kind.CODE, line if closed else f"{line}\n{fenced['fence']}", (), place)
