@@ -16,6 +16,10 @@ class PooledModel:
         self._device = device
         self._network: Network | None = None
 
+    def sibling(self, name: str) -> "PooledModel":
+        """Another model of this kind, in the same pool."""
+        return PooledModel(name, self._head, self._pool, self._device)
+
     def load_blocking(self) -> Network:
         if self._network is None:
             self._network = load_network(self.name, self._head, self._device)

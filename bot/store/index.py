@@ -222,6 +222,15 @@ class Index:
             await self._rebuild("vector")
             await self._optimize(max(older_than, _LEAST_AGE))
 
+    async def drop_old_versions(self, older_than: timedelta = _KEEP_VERSIONS) -> None:
+        """Unlink versions past this age, and what a killed write left. Only for the one writer."""
+        with _storage_errors():
+            await self._table.optimize(
+                cleanup_older_than=max(older_than, _LEAST_AGE),
+                delete_unverified=True,
+                compaction_options={"target_rows_per_fragment": _FRAGMENT_ROWS},
+            )
+
     async def _rebuild(self, column: str) -> None:
         await self._table.create_index(column, config=_column_indexes()[column], replace=True)
 
