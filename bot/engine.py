@@ -22,9 +22,14 @@ from bot.library.managing import Manager
 from bot.library.publishing import Publisher
 from bot.library.purging import purge
 from bot.library.rebuilding import OnProgress, Rebuilder
+from bot.limits import Limits
 from bot.models.chat import open_chat_model
+from bot.models.entailment import Entailment
 from bot.models.local import LocalModels
+from bot.models.network import Head
 from bot.retrieval.search import Retriever
+from bot.review.likeness import Likeness
+from bot.review.verified import Unverified, VerifiedAnswers
 from bot.settings import Settings
 from bot.store.cache import open_cache
 from bot.store.database import Database
@@ -47,7 +52,8 @@ class Engine:
         closing.push_async_callback(self.cache.close)
         self.models = LocalModels(settings)
         closing.callback(self.models.close)
-        self.chat = open_chat_model(settings)
+        self.limits = Limits(settings, records.database)
+        self.chat = self.limits.meter(open_chat_model(settings))
         if self.chat:
             closing.push_async_callback(self.chat.close)
         self.sources = Sources(settings)
@@ -57,9 +63,18 @@ class Engine:
 
         self.answer_cache = AnswerCache(settings, self.cache, records.documents)
         self.writer = Writer(settings, self.models, self.chat)
-        retriever = Retriever(settings, self.models, records.documents, self.chat)
+        entailment = Entailment(self.models.model(settings.entailment_model, Head.CLASSIFICATION))
+        self.likeness = Likeness(self.models, entailment)
+        self.verified = VerifiedAnswers(records, self.index, self.likeness)
+        retriever = Retriever(settings, self.models, Unverified(records.documents), self.chat)
         self.answerer = Answerer(
-            settings, self.index, retriever, self.writer, self.chat, self.answer_cache
+            settings,
+            self.index,
+            retriever,
+            self.writer,
+            self.chat,
+            self.answer_cache,
+            self.verified,
         )
         self.eval_set = EvalSet(settings.data / "evalset", records.database)
         self.flagger = Flagger(self.eval_set, records.documents, self.answer_cache)
@@ -83,6 +98,7 @@ class Engine:
     async def warm_up(self) -> None:
         await self.models.warm_up()
         await self.writer.warm_up()
+        await self.verified.warm_up()
 
     async def restore_lost_index(self, on_progress: OnProgress | None = None) -> None:
         """An empty index beside records that aren't would answer nothing, and never say why."""
@@ -96,4 +112,17 @@ class Engine:
         return await index.chunks_of(DocumentVersion(document.id, document.version))
 
     async def purge(self) -> int:
+        await self._withdraw_derived_answers()
         return await purge(self.records, self.index, self.eval_set, self.answer_cache)
+
+    async def _withdraw_derived_answers(self) -> None:
+        """A verified answer may repeat its evidence, so it goes too unless it was confirmed."""
+        removed = set(await self.records.changes.awaiting_erasure())
+        derived = [
+            each.document.id
+            for each in await self.verified.all()
+            if any(basis.supports and basis.document_id in removed for basis in each.grounds.bases)
+        ]
+        if derived:
+            await self.manager.withdraw(derived, "footnote", "its evidence was erased")
+        await self.verified.forget([*removed, *derived])

@@ -1,4 +1,4 @@
-"""From a question to an answer: standalone query, search, write."""
+"""From a question to an answer: standalone query, then a verified answer or search and write."""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
@@ -13,12 +13,14 @@ from bot.answering.writer import Writer
 from bot.errors import BotError
 from bot.ids import new_id
 from bot.library.live_index import LiveIndex
+from bot.metrics import count_answer
 from bot.models.chat import ChatModel, count_tokens, current_usage
 from bot.retrieval.filters import split_filters
 from bot.retrieval.passage import Passage, Retrieval
 from bot.retrieval.query import Exchange, Query
 from bot.retrieval.search import Retriever
 from bot.retrieval.small_talk import is_small_talk
+from bot.review.verified import Standing, VerifiedAnswers
 from bot.settings import Settings
 from bot.timing import Stopwatch
 
@@ -45,6 +47,7 @@ class Answerer:
         writer: Writer,
         chat: ChatModel | None,
         cache: AnswerCache,
+        verified: VerifiedAnswers,
     ) -> None:
         self._settings = settings
         self._live = live
@@ -52,6 +55,7 @@ class Answerer:
         self._writer = writer
         self._chat = chat
         self._cache = cache
+        self._verified = verified
 
     async def search(self, question: Question, audience: Audience, k: int | None = None) -> Search:
         stopwatch = Stopwatch()
@@ -61,16 +65,40 @@ class Answerer:
         return Search(query, retrieval, stopwatch.timings_ms())
 
     async def answer(
-        self, question: Question, audience: Audience, on_progress: OnProgress | None = None
+        self,
+        question: Question,
+        audience: Audience,
+        on_progress: OnProgress | None = None,
+        *,
+        fresh: bool = False,
+        verified: bool = True,
     ) -> Answer:
-        """`question.history` must already be limited to what the audience may see."""
+        """`question.history` must already be limited to what the audience may see.
+
+        A `fresh` answer is for evaluation: it bypasses the cache and counts in no metric.
+        """
+        answer = await self._answer(question, audience, on_progress, fresh, verified)
+        if not fresh:
+            count_answer(answer)
+        return answer
+
+    async def _answer(
+        self,
+        question: Question,
+        audience: Audience,
+        on_progress: OnProgress | None,
+        fresh: bool,
+        verified: bool,
+    ) -> Answer:
         stopwatch = Stopwatch()
         with count_tokens():
             if is_small_talk(question.text) and not question.context:
                 query = Query(question.text)
                 return self._finish(question, query, audience, Retrieval(()), _GREETING, stopwatch)
             query = await self._query(question, stopwatch)
-            key = await self._cache.key(question, query, audience)
+            if verified and (found := await self._find(question, query, audience, stopwatch)):
+                return self._from_verified(question, query, audience, found, stopwatch)
+            key = None if fresh else await self._cache.key(question, query, audience)
             if cached := await self._cache.get(key, audience):
                 retrieval, draft = Retrieval(cached.passages, cached.rankings), cached.draft
             else:
@@ -95,6 +123,12 @@ class Answerer:
         with count_tokens():
             same_thread = question.history == shared.question.history
             query = shared.query if same_thread else await self._query(question, stopwatch)
+            if found := await self._find(question, query, asker, stopwatch):
+                if shared.audience.may_read(found.provenance):
+                    return None
+                answer = self._from_verified(question, query, asker, found, stopwatch)
+                count_answer(answer)
+                return answer
             retrieval = await self._retrieve(query, asker, stopwatch)
             # Passages that didn't answer the channel's question have no rank to defend.
             select = filter if shared.abstained else takewhile
@@ -103,7 +137,33 @@ class Answerer:
                 return None
             draft = await self._write(question, query, retrieval, stopwatch)
             answer = self._finish(question, query, asker, retrieval, draft, stopwatch)
-        return answer if any(map(is_theirs, answer.cited)) else None
+        if not any(map(is_theirs, answer.cited)):
+            return None
+        count_answer(answer)
+        return answer
+
+    def correct(self, flagged: Answer, found: Standing, audience: Audience) -> Answer:
+        """A verified answer, in place of the one that it was written for."""
+        return self._from_verified(flagged.question, flagged.query, audience, found, Stopwatch())
+
+    async def _find(
+        self, question: Question, query: Query, audience: Audience, stopwatch: Stopwatch
+    ) -> Standing | None:
+        with stopwatch.stage("verified"):
+            return await self._verified.find(question, query, audience)
+
+    def _from_verified(
+        self,
+        question: Question,
+        query: Query,
+        audience: Audience,
+        found: Standing,
+        stopwatch: Stopwatch,
+    ) -> Answer:
+        # Its sources bind its readers, even those that it doesn't cite.
+        question = replace(question, provenance=question.provenance | found.provenance)
+        retrieval = Retrieval(found.passages)
+        return self._finish(question, query, audience, retrieval, found.draft, stopwatch)
 
     async def _query(self, question: Question, stopwatch: Stopwatch) -> Query:
         if len(question.text) > MOST_QUESTION_CHARACTERS:

@@ -6,6 +6,7 @@ from bot.answering.answer import Trace
 from bot.answering.answer_cache import AnswerCache
 from bot.evaluation.case import Case, Flag
 from bot.evaluation.eval_set import EvalSet
+from bot.metrics import FLAGS
 from bot.store.documents import Documents
 
 
@@ -22,8 +23,14 @@ class Flagger:
         scopes = [each.scope for each in await self._documents.by_ids(new.documents)]
 
         def with_flag(case: Case) -> Case:
-            added = () if by in case.flagged_by else (Flag(by=by, at=datetime.now(UTC)),)
-            return case.needing(*scopes).model_copy(update={"flags": case.flags + added})
+            case = case.needing(*scopes)
+            if by in case.flagged_by:
+                return case
+            FLAGS.inc()
+            # A second opinion reopens a dismissal. A reviewer's labels stay in force.
+            status = "open" if case.status == "dismissed" else case.status
+            flags = (*case.flags, Flag(by=by, at=datetime.now(UTC)))
+            return case.changed(flags=flags, status=status)
 
         saved = await self._eval_set.update(new.id, with_flag, new=new)
         await self._answers.evict(trace.answer)

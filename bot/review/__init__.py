@@ -1,0 +1,1 @@
+"""From a flag to a diagnosis, a correction and a regression test."""
