@@ -10,6 +10,7 @@ from tests.fake_chat import FakeChat
 from tests.fake_slack import FakeSlack
 from tests.redis_server import RedisServer
 from tests.shared_data import ABSENT
+from tests.terminal import Terminal
 from tests.web_site import WebSite
 
 _OURS = ("FOOTNOTE_", "SLACK_", "OPENAI_", "REDIS_URL", "DATABASE_URL", "PORT")
@@ -57,6 +58,14 @@ async def engine(tmp_path):
         Settings(data=tmp_path / "data", allowed_hosts=("127.0.0.1",))
     ) as opened:
         yield opened
+
+
+@pytest.fixture
+def footnote(tmp_path, monkeypatch, capsys):
+    """Runs in an empty folder, on the same data as `engine` and `bot`."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("FOOTNOTE_DATA", str(tmp_path / "data"))
+    return Terminal(monkeypatch, capsys)
 
 
 @pytest.fixture

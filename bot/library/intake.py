@@ -9,7 +9,8 @@ from datetime import UTC, datetime
 from bot.access import WORKSPACE, Scope, channel_scope, parse_scope
 from bot.answering.instructions import instruction_warnings
 from bot.documents.document import TERMINAL, Document
-from bot.documents.sources.source import Failed, Found, Source, Unchanged
+from bot.documents.sources.revisions import NOT_IN_ARCHIVE, Revision
+from bot.documents.sources.source import Failed, Found, Item, Source, Unchanged
 from bot.ids import new_id
 from bot.library.publishing import Publisher, Ready
 from bot.library.receipt import Receipt, Status
@@ -69,12 +70,15 @@ class Intake:
             self._earlier = {stored.document.source: stored for stored in earlier}
         known = {name: stored.validator for name, stored in self._earlier.items()}
         seen: set[str] = set()
+        archives: set[str] = set()
         async for item in source.items(known):
             if item.source in seen or (
                 self._subscription and self._subscription.excludes(item.source)
             ):
                 continue
             seen.add(item.source)
+            if archive := await self._uploaded_again(item):
+                archives.add(archive)
             if receipt := await self._take(item):
                 yield receipt
             if self._batch_is_full():
@@ -82,8 +86,35 @@ class Intake:
                     yield receipt
         for receipt in await self._commit():
             yield receipt
+        for archive in archives:
+            for receipt in await self._withdraw_dropped_members(archive, seen):
+                yield receipt
 
-    async def _take(self, item: Found | Unchanged | Failed) -> Receipt | None:
+    async def _uploaded_again(self, item: Item) -> str | None:
+        """The zip that this item is in, if another upload of that name held it too.
+
+        The name alone proves nothing: macOS calls every zip Archive.zip.
+        """
+        if not isinstance(item, Found) or item.source in self._earlier:
+            return None
+        archive = Revision.decode(item.validator).archive
+        owner, scope = self._addition.owner, self._addition.scope
+        held = archive and await self._records.documents.keyed(owner, scope, item.source)
+        return archive if held else None
+
+    async def _withdraw_dropped_members(self, archive: str, seen: set[str]) -> list[Receipt]:
+        inside = tuple(f"{source}/" for source in seen)
+        dropped = [
+            document
+            for document in await self._records.documents.owned_by(self._addition.owner)
+            if document.scope == self._addition.scope and document.source.startswith(f"{archive}/")
+            if not f"{document.source}/".startswith(inside)
+        ]
+        for document in dropped:
+            await self._publisher.withdraw(document)
+        return [Receipt(each.source, Status.WITHDRAWN, each, NOT_IN_ARCHIVE) for each in dropped]
+
+    async def _take(self, item: Item) -> Receipt | None:
         """The item's receipt, or None while it waits for its batch."""
         earlier = self._earlier.get(item.source)
         match item:

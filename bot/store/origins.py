@@ -1,7 +1,7 @@
 """The records of where documents came from, so that they can be kept current."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -61,6 +61,10 @@ class Origins:
         inside = _table.c.location.startswith(prefix, autoescape=True)
         return await self._where(_table.c.kind == kind, inside)
 
+    async def after(self, cursor: str, kinds: Collection[str], limit: int) -> list[Subscription]:
+        """The next few of these kinds, in the order of their ids."""
+        return await self._where(_table.c.id > cursor, _table.c.kind.in_(kinds), limit=limit)
+
     async def get(self, subscription_id: str) -> Subscription | None:
         return next(iter(await self._where(_table.c.id == subscription_id)), None)
 
@@ -90,8 +94,11 @@ class Origins:
     async def drop(self, subscription: Subscription) -> None:
         await self._database.write(delete(_table).where(_table.c.id == subscription.id))
 
-    async def _where(self, *conditions: ColumnElement[bool]) -> list[Subscription]:
-        rows = await self._database.rows(select(_table).where(*conditions).order_by(_table.c.id))
+    async def _where(
+        self, *conditions: ColumnElement[bool], limit: int | None = None
+    ) -> list[Subscription]:
+        query = select(_table).where(*conditions).order_by(_table.c.id).limit(limit)
+        rows = await self._database.rows(query)
         return [
             Subscription(
                 id=row["id"],

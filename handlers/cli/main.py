@@ -20,6 +20,7 @@ from handlers.cli import (
     operations,
     serve,
     upkeep,
+    verify,
 )
 from handlers.cli.output import complain
 
@@ -39,7 +40,12 @@ _PANELS: dict[str, dict[str, Callable[..., None]]] = {
         "remove": documents.remove,
         "sync": upkeep.sync,
     },
-    "Questions": {"ask": asking.ask, "search": asking.search, "chat": chat.chat},
+    "Questions": {
+        "ask": asking.ask,
+        "search": asking.search,
+        "chat": chat.chat,
+        "verify": verify.verify,
+    },
     "Running it": {
         "serve": serve.serve,
         "start": serve.start,

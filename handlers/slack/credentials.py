@@ -28,6 +28,8 @@ class Identity:
     team_name: str
     enterprise_id: str | None
     missing_scopes: tuple[str, ...]
+    agent_view: bool
+    """Whether the app was installed from the manifest's agent variant."""
 
 
 def require_credentials(settings: Settings) -> str:
@@ -49,20 +51,18 @@ async def identify(api: SlackApi) -> Identity:
         ) from None
     if not response.get("bot_id"):
         raise BotError("SLACK_BOT_TOKEN is a person's token. Use the bot's, which starts xoxb-.")
-    granted = {name.lower(): value for name, value in response.headers.items()}.get(
-        "x-oauth-scopes"
-    )
+    headers = {name.lower(): value for name, value in response.headers.items()}
+    granted = headers.get("x-oauth-scopes", "").replace(" ", "").split(",")
     manifest = yaml.safe_load(packaged("manifest.yaml").read_bytes())
-    needed = manifest["oauth_config"]["scopes"]["bot"] if granted is not None else []
+    needed = manifest["oauth_config"]["scopes"]["bot"] if "x-oauth-scopes" in headers else []
     return Identity(
         user_id=response["user_id"],
         bot_id=response["bot_id"],
         team_id=response["team_id"],
         team_name=response.get("team") or response["team_id"],
         enterprise_id=response.get("enterprise_id"),
-        missing_scopes=tuple(
-            s for s in needed if s not in str(granted).replace(" ", "").split(",")
-        ),
+        missing_scopes=tuple(scope for scope in needed if scope not in granted),
+        agent_view="assistant:write" in granted,
     )
 
 

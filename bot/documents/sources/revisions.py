@@ -12,6 +12,8 @@ from bot.documents.parsing import Parser
 from bot.documents.readers import RawFile
 from bot.documents.sources.source import Failed, Found, Item, Unchanged
 
+NOT_IN_ARCHIVE = "It is no longer in the archive."
+
 
 @dataclass(frozen=True, slots=True)
 class Revision:
@@ -94,7 +96,7 @@ async def read_revision(
     present = {item.source for item in parsed}
     unreadable = tuple(f"{item.source}/" for item in parsed if isinstance(item, Failed))
     return items + [
-        Failed(source, "It is no longer in the archive.", gone=True)
+        Failed(source, NOT_IN_ARCHIVE, gone=True)
         for source in earlier.documents(raw.name)
         if source not in present and not f"{source}/".startswith(unreadable)
     ]

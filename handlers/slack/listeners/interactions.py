@@ -7,6 +7,7 @@ from typing import Self
 from handlers.slack.api import SLACK_ERRORS, Payload, SlackApi
 from handlers.slack.outlets import respond
 from handlers.slack.views.blocks import notice
+from handlers.slack.views.text import escape
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +34,10 @@ class Gesture:
 
     async def tell(self, api: SlackApi, text: str) -> None:
         """Say something to this person alone, where they are."""
-        if self.response_url:
-            with suppress(*SLACK_ERRORS):
+        with suppress(*SLACK_ERRORS):
+            if self.response_url:
                 await respond(api, self.response_url, notice(text), self.thread)
+            else:
+                # App Home and forms have nowhere to answer.
+                inert = {"unfurl_links": False, "unfurl_media": False}
+                await api.call("chat.postMessage", channel=self.user, text=escape(text), **inert)

@@ -44,7 +44,7 @@ def following_tasks(workspace: Workspace) -> list[Task[Any]]:
             raise RetryLaterError(30) from None
 
     async def follow_file(_job: Job, deleted: FileDeleted) -> None:
-        await _withdraw(workspace, FILE, deleted.file)
+        await withdraw_deleted(workspace, FILE, deleted.file)
 
     async def follow_channel(job: Job, changed: ChannelChanged) -> None:
         match changed.how:
@@ -56,7 +56,7 @@ def following_tasks(workspace: Workspace) -> list[Task[Any]]:
                 await _renumber(workspace, changed.channel, changed.new_id)
             case "deleted":
                 await workspace.engine.records.state.delete(f"learning:{changed.channel}")
-                await _withdraw(workspace, THREAD, f"{changed.channel}/")
+                await withdraw_deleted(workspace, THREAD, f"{changed.channel}/")
 
     return [
         Task("thread change", Lane.LIBRARY, ThreadChanged, follow_thread),
@@ -99,7 +99,7 @@ async def notice_missed_conversions(workspace: Workspace) -> None:
             await keep_threads_inside(workspace, channel)
 
 
-async def _withdraw(workspace: Workspace, kind: str, location: str) -> None:
+async def withdraw_deleted(workspace: Workspace, kind: str, location: str) -> None:
     origins, documents = workspace.engine.records.origins, workspace.engine.records.documents
     find = origins.within if location.endswith("/") else origins.at
     for subscription in await find(kind, location):
