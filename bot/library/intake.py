@@ -11,11 +11,13 @@ from bot.answering.instructions import instruction_warnings
 from bot.documents.document import TERMINAL, Document
 from bot.documents.sources.revisions import NOT_IN_ARCHIVE, Revision
 from bot.documents.sources.source import Failed, Found, Item, Source, Unchanged
+from bot.errors import BotError
 from bot.ids import new_id
 from bot.library.publishing import Publisher, Ready
 from bot.library.receipt import Receipt, Status
 from bot.settings import Settings
 from bot.store.codec import encode
+from bot.store.database import StoreUnavailableError
 from bot.store.documents import Stored
 from bot.store.origins import Labels, Subscription
 from bot.store.records import Records
@@ -63,6 +65,7 @@ class Intake:
         self._earlier: dict[str, Stored] = {}
         self._ready: list[Ready] = []
         self._same: list[Stored] = []
+        self._superseded_zips: set[str] = set()
 
     async def read(self, source: Source) -> AsyncIterator[Receipt]:
         if self._subscription:
@@ -70,44 +73,32 @@ class Intake:
             self._earlier = {stored.document.source: stored for stored in earlier}
         known = {name: stored.validator for name, stored in self._earlier.items()}
         seen: set[str] = set()
-        archives: set[str] = set()
         async for item in source.items(known):
             if item.source in seen or (
                 self._subscription and self._subscription.excludes(item.source)
             ):
                 continue
             seen.add(item.source)
-            if archive := await self._uploaded_again(item):
-                archives.add(archive)
             if receipt := await self._take(item):
                 yield receipt
             if self._batch_is_full():
                 for receipt in await self._commit():
                     yield receipt
-        for receipt in await self._commit():
+        for receipt in (*await self._commit(), *await self._withdraw_dropped_members(seen)):
             yield receipt
-        for archive in archives:
-            for receipt in await self._withdraw_dropped_members(archive, seen):
-                yield receipt
 
-    async def _uploaded_again(self, item: Item) -> str | None:
-        """The zip that this item is in, if another upload of that name held it too.
+    async def _withdraw_dropped_members(self, seen: set[str]) -> list[Receipt]:
+        """What an earlier upload of a zip held and this one doesn't.
 
-        The name alone proves nothing: macOS calls every zip Archive.zip.
+        That upload is known by a shared member. A name proves nothing: macOS calls every zip
+        Archive.zip.
         """
-        if not isinstance(item, Found) or item.source in self._earlier:
-            return None
-        archive = Revision.decode(item.validator).archive
         owner, scope = self._addition.owner, self._addition.scope
-        held = archive and await self._records.documents.keyed(owner, scope, item.source)
-        return archive if held else None
-
-    async def _withdraw_dropped_members(self, archive: str, seen: set[str]) -> list[Receipt]:
         inside = tuple(f"{source}/" for source in seen)
         dropped = [
             document
-            for document in await self._records.documents.owned_by(self._addition.owner)
-            if document.scope == self._addition.scope and document.source.startswith(f"{archive}/")
+            for validator in self._superseded_zips
+            for document in await self._records.documents.validated_by(owner, scope, validator)
             if not f"{document.source}/".startswith(inside)
         ]
         for document in dropped:
@@ -132,7 +123,10 @@ class Intake:
         owner, scope = self._addition.owner, self._scope_of(found)
         # A document that was given other readers keeps them when its source is read again.
         earlier = self._earlier.get(found.source)
-        earlier = earlier or await self._records.documents.keyed(owner, scope, found.source)
+        if earlier is None:
+            earlier = await self._records.documents.keyed(owner, scope, found.source)
+            if earlier and earlier.validator and Revision.decode(earlier.validator).archive:
+                self._superseded_zips.add(earlier.validator)
         origin_id = self._subscription.id if self._subscription else None
         digest = _digest(found)
         if earlier and earlier.digest == digest:
@@ -140,7 +134,12 @@ class Intake:
             return await self._relabel(earlier.document)
         document = self._labelled(_describe(found, owner, scope, earlier), found.content.tags)
         stored = Stored(document, origin_id, found.validator, digest)
-        ready = await self._publisher.prepare(stored, found.content, replaces=earlier is not None)
+        try:
+            ready = await self._publisher.prepare(stored, found.content, replaces=bool(earlier))
+        except StoreUnavailableError:
+            raise
+        except BotError as error:
+            return Receipt(found.source, Status.FAILED, error=str(error))
         if not ready.entry.chunks:
             error = "I found no text in it. Check that it isn't empty."
             return Receipt(found.source, Status.FAILED, error=error)

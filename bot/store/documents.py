@@ -114,6 +114,11 @@ class Documents:
         query = _live(_table.c.owner == owner, _table.c.scope == scope, _table.c.source == source)
         return next(iter(await self._stored(query)), None)
 
+    async def validated_by(self, owner: str, scope: Scope, validator: str) -> list[Document]:
+        """Those that were last read from one state of one file."""
+        key = (_table.c.owner == owner, _table.c.scope == scope, _table.c.validator == validator)
+        return await self._documents(_live(*key))
+
     async def from_origin(self, origin_id: str) -> list[Stored]:
         return await self._stored(_live(_table.c.origin_id == origin_id))
 

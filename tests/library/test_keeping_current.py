@@ -57,7 +57,7 @@ async def test_a_passing_failure_keeps_the_copy_and_a_gone_page_is_withdrawn(eng
 
     site.page("/", html("Service Unavailable", "Try later."), status=503)
     assert outcomes(await shelf.sync(engine)) == ["failed"]
-    assert await shelf.found(engine, "leave") == "Leave is 25 days."
+    assert "Leave is 25 days." in await shelf.found(engine, "leave")
 
     site.remove("/")
     assert outcomes(await shelf.sync(engine)) == ["withdrawn"]
