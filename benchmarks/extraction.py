@@ -5,16 +5,17 @@ python -m benchmarks.extraction FOLDER
 
 import argparse
 import json
-import os
 import re
-import subprocess
-import sys
 import tempfile
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+
+from typer.testing import CliRunner
+
+from handlers.cli.main import app
 
 Row = dict[str, Any]
 
@@ -58,14 +59,10 @@ def read_checks(folder: Path) -> list[Row]:
 
 
 def footnote(data: str, *arguments: str) -> list[Row]:
-    done = subprocess.run(
-        [sys.executable, "-m", "handlers.cli", *arguments, "--json"],
-        env={**os.environ, "FOOTNOTE_DATA": data},
-        capture_output=True,
-        encoding="utf-8",
-    )
+    """The command, run in this process so that it starts only once."""
+    done = CliRunner().invoke(app, [*arguments, "--json"], env={"FOOTNOTE_DATA": data})
     if not done.stdout:
-        raise SystemExit(done.stderr)
+        raise SystemExit(done.stderr or repr(done.exception))
     return [json.loads(line) for line in done.stdout.split("\n") if line]
 
 

@@ -21,6 +21,7 @@ from bot.documents.sources.source import Found
 from bot.settings.reading import ReadingSettings
 from tests.documents.readers import samples
 from tests.documents.readers.test_office import cell, row, table
+from tests.documents.readers.test_pdf_layout import BENEFITS, ruled
 from tests.documents.readers.test_slack import USERS, said
 from tests.documents.readers.test_text_formats import RST
 
@@ -56,6 +57,8 @@ SEEDS = {
     "pdf": samples.pdf(
         samples.at(72, 90, "Head", size=16) + samples.lines(72, 120, ["Some hy-", "phen here."]),
         samples.grid(200, [["a", "b", "c"], ["1", "2", "3"], ["4", "", "6"]]),
+        ruled(100, BENEFITS) + samples.lines(72, 600, ["A sentence that runs over to the"] * 2),
+        samples.at(72, 200, "next page. It ends."),
     ),
     "xlsx": samples.xlsx({"Caps": ROWS}, merged=["A1:C1", "A3:A4"]),
     "docx": samples.docx(

@@ -11,6 +11,7 @@ from bot.documents.readers.delimited import read_delimited
 from bot.documents.readers.encoding import decode
 from bot.documents.readers.formats import binary_format, is_readable_name, text_format
 from bot.documents.readers.markdown import read_markdown
+from bot.documents.readers.ocr import read_picture
 from bot.documents.readers.raw import RawFile, UnreadableError, check_size
 from bot.documents.readers.rst import read_rst
 from bot.documents.readers.slack_export import export_root, read_export
@@ -100,6 +101,8 @@ def _content(
         from bot.documents.readers.pdf import read_pdf
 
         return read_pdf(raw, settings)
+    if kind == "picture":
+        return read_picture(raw, settings.ocr_languages)
     if kind == "xlsx":
         from bot.documents.readers.xlsx import read_xlsx
 

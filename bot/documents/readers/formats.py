@@ -54,12 +54,14 @@ _BY_MEDIA_TYPE = {
 _OFFICE_PARTS = {"word/": "docx", "ppt/": "pptx", "xl/": "xlsx"}
 _BINARY = ("pdf", "docx", "pptx", "xlsx", "zip")
 _OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
-_PICTURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*")
+# Whole signatures: tesseract takes input that is no picture for a list of files to open.
+_PICTURES = (b"\x89PNG\r\n\x1a\n", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*")
 _PAGE = re.compile(
     r"\s*(?:<\?xml[^>]*>\s*|<!--[^>]*>\s*)*<(?:!doctype html|html|head|body)\b", re.I
 )
 _FRAGMENT = re.compile(r"\s*<(?:div|p|h[1-6]|table|article|section|ul|meta)\b[^<>]*>", re.I)
 _MAIL_HEADER = re.compile(r"^(from|to|subject|date|mime-version|message-id|received):", re.I | re.M)
+_RST = re.compile(r"^\.\. (?:_[\w .-]+:|[\w-]+::)", re.MULTILINE)
 _MARKDOWN = re.compile(r"\A---\n\w+:|^#{1,3} \S.*\n\n|^\|? ?:?-{3,}:? ?\|", re.MULTILINE)
 
 
@@ -83,7 +85,9 @@ def binary_format(raw: RawFile) -> str | None:
             "It is in an old Office format. Save it as DOCX, XLSX, PPTX or EML and add that."
         )
     if data.startswith(_PICTURES):
-        raise UnreadableError("It is a picture. If it shows text, save it as a PDF and add that.")
+        return "picture"
+    if data.startswith(b"\x89PNG"):
+        raise UnreadableError("It is a damaged picture. Save it again and add that.")
     if data.startswith(b"{\\rtf"):
         raise UnreadableError("It is in Rich Text Format. Save it as DOCX or PDF and add that.")
     if looks_binary(data):
@@ -129,6 +133,8 @@ def _sniff(start: str, is_named: bool) -> str:
         return "html"
     if not is_named and re.match(r'\s*(\{\s*"|\[\s*[{"])', start):
         return "json"
+    if _RST.search(start):
+        return "rst"
     if _MARKDOWN.search(start):
         return "markdown"
     lines = start.strip("\n").split("\n")[:-1][:20]

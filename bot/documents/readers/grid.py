@@ -23,22 +23,32 @@ Row = list[Cell | None]
 
 
 def add_grid(outline: Outline, cells: Sequence[Sequence[Cell]]) -> None:
-    """Rows list only the cells that start in them, as in HTML. Titles in them come first."""
+    titles, rows = flattened(cells)
+    for title in titles:
+        outline.add(title)
+    outline.table(rows)
+
+
+def flattened(cells: Sequence[Sequence[Cell]]) -> tuple[list[str], list[list[str]]]:
+    """The titles in a table's first rows, and its rows with one header.
+
+    The rows of `cells` list only the cells that start in them, as in HTML.
+    """
     rows = [row for row in _spread(cells) if any(cell and cell.text.strip() for cell in row)]
     rows = _without_repeated_columns(rows)
     width = max(map(len, rows), default=0)
+    titles: list[str] = []
     while rows and len(rows[0]) == width and len(_distinct(rows[0])) == 1:
-        for line in _distinct(rows.pop(0))[0].text.split("\n"):
-            outline.add(line)
+        titles += _distinct(rows.pop(0))[0].text.split("\n")
     if not rows:
-        return
+        return titles, []
     depth = _header_depth(rows)
     header = [
         " ".join(cell.text for cell in _distinct([_at(row, column) for row in rows[:depth]]))
         for column in range(width)
     ]
     seen: set[int] = set()
-    outline.table([header, *(_texts(row, seen) for row in rows[depth:])])
+    return titles, [header, *(_texts(row, seen) for row in rows[depth:])]
 
 
 def _spread(cells: Sequence[Sequence[Cell]]) -> list[Row]:

@@ -102,7 +102,8 @@ def _list_lines(element: HtmlElement, depth: int) -> list[str]:
             lines += _list_lines(item, depth + 1)
         else:
             inner = item.xpath("./ul | ./ol") if depth < 8 else []
-            if text := one_line(_flatten(item, skip=inner)):
+            paragraphs = map(one_line, _flatten(item, skip=inner).split("\n"))
+            if text := f"\n{'  ' * (depth + 1)}".join(filter(None, paragraphs)):
                 marker = f"{number}." if element.tag == "ol" else "-"
                 lines.append(f"{'  ' * depth}{marker} {text}")
                 number += 1

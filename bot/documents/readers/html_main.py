@@ -23,7 +23,9 @@ _FURNITURE_NAME = re.compile(
     re.IGNORECASE,
 )
 _SURELY_FURNITURE = re.compile(
-    r"(?:^|\s)(?:(?:site-|page-)?footer|cookie[_-]?(?:banner|notice|consent|bar))(?:$|\s)", re.I
+    r"(?:^|\s)(?:(?:site-|page-)?footer|nav(?:header|footer)|"
+    r"cookie[_-]?(?:banner|notice|consent|bar))(?:$|\s)",
+    re.I,
 )
 
 

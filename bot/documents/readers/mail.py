@@ -38,7 +38,8 @@ def read_mail(
         file = _as_file(part)
         if not file.name and part.get_content_type() == "text/html":
             add_html(outline, decode(file, settings).text)
-        elif not file.name and part.get_content_maintype() == "text":
+        elif not file.name and part.get_content_maintype() in ("text", "multipart"):
+            # A multipart with no parts has lost its boundaries, and holds the text itself.
             add_text(outline, decode(file, settings).text)
         elif is_readable_name(file.name):
             for item in read_attachment(file):

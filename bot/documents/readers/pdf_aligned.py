@@ -7,6 +7,7 @@ from functools import reduce
 from bot.documents.readers.pdf_parts import Box, Line, Part, Table, reads_as_prose
 
 _FEWEST_ROWS = 3
+_MOST_HEADER_LINES = 3
 _ITEM_NUMBER = re.compile(r"\(?\w{1,3}[.)]|\d+(\.\d+)+\.?|\W")
 
 
@@ -22,21 +23,41 @@ def with_aligned_tables(parts: list[Part]) -> Iterator[Part]:
         start += max(len(lines), 1)
 
 
+def with_missed_header(before: list[Part], table: Table) -> list[Part]:
+    """`before` and then `table`, which takes the bold lines just above it as its header."""
+    for start in range(len(before) - 1, max(len(before) - _MOST_HEADER_LINES, 0) - 1, -1):
+        lines, rows = _aligned_run(before, start)
+        if len(lines) == len(before) - start and len(rows[0]) == len(table.rows[0]):
+            last = lines[-1]
+            is_over = -last.size < table.box.top - last.box.bottom < last.size * 2
+            if is_over and all(line.is_bold for line in lines):
+                header = [" ".join(names).strip() for names in zip(*rows, strict=True)]
+                box = table.box.union(lines[0].box)
+                return [*before[:start], Table([header, *table.rows], box, has_header=True)]
+    return [*before, table]
+
+
 def _aligned_run(parts: list[Part], start: int) -> tuple[list[Line], list[list[str]]]:
     """The lines from `start` whose spans each stand under one span of the first, as rows."""
     lines: list[Line] = []
     rows: list[list[str]] = []
     for index in range(start, len(parts)):
         line = parts[index]
-        if not isinstance(line, Line) or len(line.spans) < 2:
+        if not isinstance(line, Line):
             break
         if lines and not 0 < line.box.top - lines[-1].box.top < line.size * 3.5:
             break
         row = _row(line, lines[0] if lines else line)
         if row is None:
             break
+        if len(line.spans) > 1:
+            rows.append(row)
+        elif lines and not row[0] and line.box.top - lines[-1].box.bottom < line.size / 2:
+            # The second line of a cell.
+            rows[-1] = [f"{a} {b}".strip() for a, b in zip(rows[-1], row, strict=True)]
+        else:
+            break
         lines.append(line)
-        rows.append(row)
     return lines, rows
 
 

@@ -8,14 +8,16 @@ from itertools import groupby, pairwise
 from statistics import median_low
 
 from bot.documents.readers.outline import LIST_MARKER
-from bot.documents.readers.pdf_parts import HYPHEN, Box, Line, Part, Table, reads_as_prose
+from bot.documents.readers.pdf_parts import HYPHEN, Box, Line, Part, Span, Table, reads_as_prose
 from bot.documents.readers.text import FIELD, is_unspaced
+from bot.documents.sentences import sentence_ends
 
 Paragraph = list[Line]
 
 _WORD = re.compile(r"\w+(?:-\w+)*")
 _FINISHED = re.compile(r"[.!?:。][\"'”’)\]]*(?: ?\d{1,2})?$")
 _FEWEST_COLUMN_LINES = 4
+_MOST_MOVED_LINES = 6
 _LOOK_BACK = 12
 _MOST_REORDERED = 400
 
@@ -44,6 +46,38 @@ def paragraphs(parts: list[Part]) -> list[Paragraph | Table]:
         else:
             found.append(item)
     return found
+
+
+def finish_sentence(
+    page: list[Paragraph | Table], next_page: list[Paragraph | Table], body_size: float
+) -> None:
+    """Move the end of a sentence that runs over the page to where it starts.
+
+    No chunk spans two pages, so the sentence would otherwise be found and quoted in halves.
+    """
+    if not next_page or isinstance(rest := next_page[0], Table):
+        return
+    # Footnotes may stand between the two.
+    body = [item for item in page if isinstance(item, Table) or item[-1].size > body_size * 0.9]
+    if not body or isinstance(begun := body[-1], Table):
+        return
+    last, first = begun[-1], rest[0]
+    was_wrapped = last.text.count(" ") > 3 and last.box.width > first.box.width - last.size * 6
+    goes_on = first.text[:1].islower() or last.text.endswith((HYPHEN, ",")) or len(begun) > 1
+    is_prose = len(first.spans) == len(last.spans) == 1 and not first.is_monospaced
+    if not (was_wrapped and goes_on and is_prose and _same_type(last, first)):
+        return
+    if _FINISHED.search(last.text) or LIST_MARKER.match(first.text):
+        return
+    for count, line in enumerate(rest[:_MOST_MOVED_LINES]):
+        ends = _FINISHED.search(line.text) and len(line.text)
+        if end := next(sentence_ends(line.text), ends):
+            head, tail = line.text[:end], line.text[end:].strip()
+            begun += [*rest[:count], replace(line, spans=(Span(head, line.box),))]
+            rest[: count + 1] = [replace(line, spans=(Span(tail, line.box),))] * bool(tail)
+            if not rest:
+                del next_page[0]
+            return
 
 
 def box_of(item: Paragraph | Table) -> Box:
@@ -96,7 +130,11 @@ def _follows(above: Line, line: Line, usual_gap: float) -> bool:
     overlaps = line.box.left < above.box.right and above.box.left < line.box.right
     allowed = usual_gap + line.size * (0.55 if line.size > 13 else 0.35)
     is_next = -above.box.height < gap < allowed and overlaps
-    runs_on = line.text[:1].islower() and not _FINISHED.search(above.text)
+    # A word in bold or in another font doesn't end a sentence that filled the line above.
+    was_wrapped = above.box.right > line.box.right - above.size * 3 and above.text.count(" ") > 3
+    is_alike = abs(above.size - line.size) <= line.size * 0.15 and not above.is_bold
+    in_sentence = was_wrapped and is_alike and not (line.is_bold or line.is_monospaced)
+    runs_on = (line.text[:1].islower() or in_sentence) and not _FINISHED.search(above.text)
     return is_next and (_same_type(above, line) or runs_on)
 
 
@@ -139,6 +177,14 @@ class Joiner:
             parts.append(line.text)
         return "".join(parts).replace(HYPHEN, "-")
 
+    def cell(self, text: str) -> str:
+        pieces = text.split(HYPHEN)
+        joints = (
+            before + ("-" if self._keeps_hyphen(before, after.lstrip()) else "")
+            for before, after in pairwise(pieces)
+        )
+        return "".join(joints) + pieces[-1]
+
     def _keeps_hyphen(self, before: str, after: str) -> bool:
         heads, tails = _WORD.findall(before.lower()), _WORD.findall(after.lower())
         if not heads or not tails:
@@ -166,8 +212,8 @@ def _ends_early(above: Line, line: Line, nearby: list[Line]) -> bool:
         return False
     if FIELD.match(line.text) and (FIELD.match(above.text) or _FINISHED.search(above.text)):
         return True
-    width = above.box.right - above.box.left
-    widest = max(other.box.right - other.box.left for other in nearby)
+    width = above.box.width
+    widest = max(other.box.width for other in nearby)
     first_word = len(line.text.partition(" ")[0]) + 1
     needed = (first_word + 4) * width / max(len(above.text), 1)
     return width + needed < widest or (widest < above.size * 12 and line.text[:1].isupper())

@@ -22,6 +22,14 @@ class Box:
         return (self.top + self.bottom) / 2
 
     @property
+    def centre(self) -> float:
+        return (self.left + self.right) / 2
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
     def height(self) -> float:
         return self.bottom - self.top
 
@@ -32,6 +40,15 @@ class Box:
             max(self.right, other.right),
             max(self.bottom, other.bottom),
         )
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    index: int
+    """Of its first character, in the page's text."""
+    text: str
+    box: Box
+    after_break: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +68,7 @@ class Line:
 
     @property
     def is_sideways(self) -> bool:
-        return len(self.text) > 10 and self.box.right - self.box.left < self.size * 2
+        return len(self.text) > 10 and self.box.width < self.size * 2
 
     @property
     def text(self) -> str:
@@ -63,6 +80,7 @@ class Table:
     rows: list[list[str]]
     box: Box
     has_header: bool
+    titles: tuple[str, ...] = ()
 
 
 Part = Line | Table

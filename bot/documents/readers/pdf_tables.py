@@ -3,33 +3,35 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from statistics import median
 from typing import Any
 
-from bot.documents.readers.pdf_aligned import with_aligned_tables
+from bot.documents.readers.pdf_aligned import with_aligned_tables, with_missed_header
 from bot.documents.readers.pdf_parts import UNMAPPED, Box, Line, Part, Span, Table, reads_as_prose
 
 _PAGES_AT_ONCE = 50
 _NOT_A_LETTER = re.compile(r"[\W_]+")
-_DOT_LEADER = re.compile(r"\.{4,}")
+_LOWER_CASE_WORD = re.compile(r"(?<!\S)[a-z]{2,}")
+_WORDS_OF_A_SENTENCE = 7
 _WORD_WITH_GAP = re.compile(r"[\w\x00]+")
 
 
-def with_tables(data: bytes, pages: dict[int, list[Line]]) -> dict[int, list[Part]]:
-    """Each page's lines, with those that make up a table replaced by it."""
-    parts: dict[int, list[Part]] = {number: list(lines) for number, lines in pages.items()}
-    wanted = [number for number, lines in pages.items() if _needs_second_reading(lines)]
+def with_tables(data: bytes, pages: dict[int, list[Part]]) -> dict[int, list[Part]]:
+    """Each page's parts, with the lines that make up a table without rules replaced by it."""
+    parts = dict(pages)
+    wanted = [number for number, found in pages.items() if _needs_second_reading(found)]
     for page in _parse(data, wanted):
-        parts[page.page_num] = [_repaired(line, page.text) for line in pages[page.page_num]]
+        parts[page.page_num] = [_repaired(part, page.text) for part in pages[page.page_num]]
         for block in page.blocks or ():
             if block.kind == "table" and block.bbox:
                 parts[page.page_num] = _place(_table(block), parts[page.page_num])
     return {number: list(with_aligned_tables(found)) for number, found in parts.items()}
 
 
-def _needs_second_reading(lines: list[Line]) -> bool:
+def _needs_second_reading(parts: list[Part]) -> bool:
+    lines = [part for part in parts if isinstance(part, Line)]
     spans_by_height: Counter[int] = Counter()
     for line in lines:
         spans_by_height[round(line.box.middle / 3)] += len(line.spans)
@@ -59,7 +61,7 @@ def _parse(data: bytes, numbers: list[int]) -> Iterator[Any]:
             return
 
 
-def _repaired(line: Line, second_reading: str) -> Line:
+def _repaired(line: Part, second_reading: str) -> Part:
     def repair(word: re.Match[str]) -> str:
         if word[0].count(UNMAPPED) not in (1, 2) or not word[0].strip(UNMAPPED):
             return word[0]
@@ -67,7 +69,7 @@ def _repaired(line: Line, second_reading: str) -> Line:
         found = re.search(rf"\b{pattern}\b", second_reading)
         return found[0] if found else word[0]
 
-    if UNMAPPED not in line.text:
+    if isinstance(line, Table) or UNMAPPED not in line.text:
         return line
     spans = (Span(_WORD_WITH_GAP.sub(repair, span.text), span.box) for span in line.spans)
     return replace(line, spans=tuple(spans))
@@ -77,7 +79,7 @@ def _table(block: Any) -> Table:
     rows = [block.header, *block.rows] if block.header else block.rows
     area = block.bbox
     return Table(
-        [[_DOT_LEADER.sub("", cell.text).strip() for cell in row] for row in rows],
+        [[cell.text.strip() for cell in row] for row in rows],
         Box(area.x, area.y, area.x + area.width, area.y + area.height),
         has_header=bool(block.header),
     )
@@ -93,9 +95,33 @@ def _place(table: Table, parts: list[Part]) -> list[Part]:
     is_list = sum(text.startswith("- ") for text in texts) * 2 >= len(texts)
     if is_list or not _is_real(table, _letters("".join(texts))) or _merges_rows(table, inside):
         return parts
-    rest = [part for index, part in enumerate(parts) if index not in inside]
-    rest.insert(min(inside), table)
-    return rest
+    if _cuts_sentences(table, inside.values()) or _is_fragment(table, parts):
+        return parts
+    start = min(inside)
+    after = [part for index, part in enumerate(parts) if index > start and index not in inside]
+    return [*with_missed_header(parts[:start], table), *after]
+
+
+def _cuts_sentences(table: Table, lines: Iterable[Line]) -> bool:
+    """Whether a run of prose with no wide gap in it was dealt out among cells."""
+    cells = "|".join(_letters(cell) for row in table.rows for cell in row)
+    return any(
+        len(_LOWER_CASE_WORD.findall(span.text)) >= _WORDS_OF_A_SENTENCE
+        and _letters(span.text) not in cells
+        for line in lines
+        for span in line.spans
+    )
+
+
+def _is_fragment(table: Table, parts: list[Part]) -> bool:
+    """Whether the lines themselves show more rows of the same table."""
+    return any(
+        isinstance(other, Table)
+        and len(other.rows[0]) == len(table.rows[0])
+        and len(other.rows) > len(table.rows)
+        and _is_within(table.box, other.box)
+        for other in with_aligned_tables(parts)
+    )
 
 
 def _merges_rows(table: Table, inside: dict[int, Line]) -> bool:

@@ -10,6 +10,7 @@ Row = Sequence[str]
 
 _NUMBER = re.compile(r"[-+−(]?[$€£¥]? ?[-−]?\d[\d.,'’ :/-]*[%)€]?")
 _YEAR = re.compile(r"(?:19|20)\d\d")
+_UNIT = re.compile(r"[(\[][^\d()]{1,24}[)\]]|(?:in )?(?:[$€£¥%]|USD|EUR|GBP|CHF|JPY|CAD|AUD)[km]?")
 _INNERMOST_LEVEL = 3
 _LONGEST_TITLE = 120
 _MOST_HEADER_ROWS = 3
@@ -64,8 +65,17 @@ def _is_title(rows: list[Row], index: int) -> bool:
     cells = [cell for cell in rows[index] if cell]
     if len(cells) != 2:
         return len(cells) == 1
+    if _names_two_groups(rows[index : index + 3]):
+        return False
     widest = max(map(_filled, rows[index : index + _LOOK_AHEAD]))
     return widest > 4 or (widest > 2 and cells[0].endswith(":"))
+
+
+def _names_two_groups(rows: list[Row]) -> bool:
+    """Such as `2023` and `2024`, each over several columns."""
+    first, second = (column for column, cell in enumerate(rows[0]) if cell)
+    are_wide = len(rows) == 3 and first + 1 < second < len(rows[1]) - 1
+    return are_wide and not rows[0][first].endswith(":") and _groups_columns(*rows)
 
 
 def _find_end(rows: list[Row], header: int, after_gap: set[int]) -> int:
@@ -121,7 +131,10 @@ def _groups_columns(top: Row, names: Row, values: Row) -> bool:
 
 
 def _with_joined_header(rows: list[Row]) -> list[Row]:
-    """A header with merged cells, which repeat their text, goes on in the row below."""
+    """A header with merged cells, which repeat their text, goes on in the row below.
+
+    So does one with a row of units under it.
+    """
     if len(rows) > 2 and _groups_columns(*rows[:3]):
         groups = list(rows[0])
         for column in range(1, len(groups)):
@@ -133,5 +146,7 @@ def _with_joined_header(rows: list[Row]) -> list[Row]:
         if not is_merged or any(map(is_figure, rows[depth])) or _filled(rows[depth]) == 1:
             break
         depth += 1
+    if depth < len(rows) - 1 and all(map(_UNIT.fullmatch, filter(None, rows[depth]))):
+        depth += any(map(is_figure, rows[depth + 1]))
     columns = zip_longest(*rows[:depth], fillvalue="")
     return [[" ".join(dict.fromkeys(filter(None, names))) for names in columns], *rows[depth:]]

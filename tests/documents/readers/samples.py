@@ -2,6 +2,7 @@
 
 import io
 import json
+import struct
 import zipfile
 import zlib
 from contextlib import closing
@@ -97,14 +98,31 @@ def pdf(*pages, info=""):
     return out.getvalue().encode("latin-1")
 
 
-def scan_of(page):
-    """A page that shows a picture of `page`, and has no text."""
+def _rendered(page):
+    """Rows of grey pixels."""
     import pypdfium2
 
     with closing(pypdfium2.PdfDocument(pdf(page))) as document:
         bitmap = document[0].render(scale=2, grayscale=True)
-        pixels = zlib.compress(bytes(bitmap.buffer)).hex()
-        size = f"/W {bitmap.stride} /H {bitmap.height}"
+        pixels = bytes(bitmap.buffer)
+        return [pixels[at : at + bitmap.stride] for at in range(0, len(pixels), bitmap.stride)]
+
+
+def png_of(page):
+    def part(body):
+        return struct.pack("!I", len(body) - 4) + body + struct.pack("!I", zlib.crc32(body))
+
+    rows = _rendered(page)
+    header = b"IHDR" + struct.pack("!II5B", len(rows[0]), len(rows), 8, 0, 0, 0, 0)
+    pixels = b"IDAT" + zlib.compress(b"".join(b"\0" + row for row in rows))
+    return b"\x89PNG\r\n\x1a\n" + part(header) + part(pixels) + part(b"IEND")
+
+
+def scan_of(page):
+    """A page that shows a picture of `page`, and has no text."""
+    rows = _rendered(page)
+    pixels = zlib.compress(b"".join(rows)).hex()
+    size = f"/W {len(rows[0])} /H {len(rows)}"
     return f"612 0 0 792 0 0 cm BI {size} /BPC 8 /CS /G /F [/AHx /Fl] ID {pixels}> EI"
 
 

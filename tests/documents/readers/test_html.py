@@ -86,3 +86,14 @@ def test_a_slack_canvas_is_read_as_html():
     )
     content = content_of("On_call", canvas, "application/vnd.slack-docs")
     assert (content.title, texts(content)) == ("On call", ["On call", "Page Ana.", "- Hand over"])
+
+
+def test_the_paragraphs_of_a_list_item_do_not_run_together():
+    page = "<ol><li><p>Free use</p><p>No fee is due.</p></ol>"
+    assert texts(content_of("a.html", page)) == ["1. Free use\n  No fee is due."]
+
+
+def test_cells_that_claim_to_span_everything_do_not_multiply_the_text():
+    page = "<table>" + "<tr><td colspan=9999 rowspan=9999>a" * 300
+    (table,) = texts(content_of("a.html", page))
+    assert table.count("a") < 300 * 200

@@ -10,6 +10,7 @@ from tests.documents.readers.samples import (
     grid,
     lines,
     pdf,
+    png_of,
     refusal_of,
     scan_of,
     texts,
@@ -147,3 +148,12 @@ def test_a_file_of_scans_is_refused_when_ocr_is_off(scan):
 @needs_tesseract
 def test_a_language_that_tesseract_lacks_is_named(scan):
     assert "languages zzz" in refusal_of("a.pdf", pdf(scan), ocr_languages="zzz")
+
+
+@needs_tesseract
+def test_a_scan_saved_as_a_picture_is_read_by_ocr():
+    picture = png_of(lines(72, 200, wrap(LEAVE, 80)))
+    content = content_of("scan.png", picture)
+    assert "carry over five days of leave" in content.blocks[0].text
+    assert "by OCR" in content.warnings[0]
+    assert "no text layer" in refusal_of("scan.png", picture, ocr_languages="")

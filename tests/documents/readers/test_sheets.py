@@ -110,3 +110,13 @@ def test_hidden_sheets_and_unsaved_formulas_are_left_out_with_a_warning():
     assert "hidden sheets: Pay" in content.warnings[0]
     assert "no saved result" in content.warnings[1]
     assert (content.author, content.date) == ("Ana", "2024-02-01")
+
+
+def test_two_groups_of_columns_are_a_header_and_not_a_title():
+    (table,) = texts(content_of("a.csv", ",2023,,2024,\nTeam,H1,H2,H1,H2\nOps,1,2,3,4\n"))
+    assert table.startswith("| Team | 2023 H1 | 2023 H2 | 2024 H1 | 2024 H2 |\n")
+
+
+def test_a_row_of_units_joins_the_header():
+    (table,) = texts(content_of("a.csv", "City,Hotel,Stay\n,EUR,(nights)\nRome,150,3\n"))
+    assert table == "| City | Hotel EUR | Stay (nights) |\n|-|-|-|\n| Rome | 150 | 3 |"

@@ -1,3 +1,4 @@
+import json
 from email.message import EmailMessage
 
 import pytest
@@ -223,3 +224,29 @@ def test_a_mail_is_read_once_with_its_attachments():
 )
 def test_a_date_is_given_only_where_it_is_certain(written, date):
     assert iso_date(written) == date
+
+
+def test_plain_text_has_headings_that_are_underlined_or_in_capitals():
+    text = "Rules\n*****\n\nLeave\n~~~~~\nAsk.\n\n-----\n\n2. SICK DAYS\n\nCall.\n\nDO NOT WAIT!\n"
+    assert placed(content_of("a.txt", text)) == [
+        (("Rules", "Leave"), "Ask."),
+        (("Rules", "Leave", "2. SICK DAYS"), "Call."),
+        (("Rules", "Leave", "2. SICK DAYS"), "DO NOT WAIT!"),
+    ]
+
+
+def test_restructured_text_saved_as_txt_is_recognised():
+    content = content_of("leave.rst.txt", ".. _leave:\n\nLeave\n=====\n\nAsk :ref:`HR <hr>`.\n")
+    assert placed(content) == [(("Leave",), "Ask HR.")]
+
+
+def test_a_mail_that_lost_its_boundaries_keeps_its_text():
+    mail = "Subject: Leave\nContent-Type: multipart/mixed; boundary=b\n\nLeave is 25 days.\n"
+    assert texts(content_of("a.eml", mail))[-1] == "Leave is 25 days."
+
+
+def test_a_very_long_json_key_is_text_and_no_section():
+    key = "word " * 400
+    content = content_of("a.json", json.dumps({key: {"a": "b " * 400}}))
+    assert key.strip() in texts(content)
+    assert {block.section for block in content.blocks} == {()}

@@ -1,0 +1,30 @@
+from bot.answering.answer import Question
+from tests.documents.readers.samples import at, pdf
+from tests.shelf import MEMBERS, add, found, put
+
+
+async def test_a_batch_indexes_a_pdf_with_a_nul_and_names_a_truncated_one(engine, tmp_path):
+    folder = tmp_path / "batch"
+    folder.mkdir()
+    (folder / "good.md").write_text("Parking is free.")
+    (folder / "nul.pdf").write_bytes(pdf(at(72, 200, "Leave is\0 25 days.")))
+    (folder / "truncated.pdf").write_bytes(pdf(at(72, 200, "Lunch is at noon."))[:300])
+
+    errors = {receipt.source: receipt.error for receipt in await add(engine, folder)}
+
+    assert "cut short" in errors.pop(str(folder / "truncated.pdf"))
+    assert list(errors.values()) == [None, None]
+    assert "Parking is free." in await found(engine, "parking")
+    assert "Leave is 25 days." in await found(engine, "leave")
+
+
+async def test_row_180_of_a_long_table_is_found_under_its_header(engine):
+    rows = [f"Town{number},{100 + number},{20 + number % 17}" for number in range(1, 201)]
+    rows[179] = "Ljubljana,145,52"
+    await put(engine, "caps.csv", "\n".join(["City,Hotel,Meals", *rows]))
+
+    question = Question("What is the cap on meals in Ljubljana?")
+    best = (await engine.answerer.search(question, MEMBERS)).retrieval.passages[0].text
+
+    assert best.startswith("| City | Hotel | Meals |")
+    assert "| Ljubljana | 145 | 52 |" in best
