@@ -1,16 +1,84 @@
 """Erasing removed documents from the disk, and from all that was derived from them."""
 
 import asyncio
+import logging
+from collections.abc import Collection
 from dataclasses import replace
 from datetime import timedelta
+from typing import TYPE_CHECKING
+
+from sqlalchemy import func, select
 
 from bot.answering.answer_cache import AnswerCache
 from bot.evaluation.eval_set import EvalSet
 from bot.library.live_index import LiveIndex
+from bot.store import schema
 from bot.store.records import Records
+
+if TYPE_CHECKING:
+    from bot.engine import Engine
+
+log = logging.getLogger(__name__)
 
 # A search that began on the version before needs its files for this long at most.
 _READERS_MARGIN = timedelta(seconds=3)
+_UPDATES_PURGED = "updates purged"
+
+
+async def erase_removed(engine: "Engine") -> int:
+    """Erase what was removed or replaced, and say how many documents had been removed.
+
+    A document awaits erasure until the last step, so a purge that is cut short is done again.
+    """
+    records = engine.records
+    removed = await records.changes.awaiting_erasure()
+    # An answer that was being written during the last purge has saved its trace since.
+    if quoted := {*removed, *await records.traces.removed_documents()}:
+        await _erase_quotes(engine, quoted)
+    updates = await _updates(records)
+    is_stale = bool(removed) or updates != (await records.state.get(_UPDATES_PURGED, int) or 0)
+    if is_stale:
+        await engine.answer_cache.clear()
+        await engine.index.restore()
+    # A reindex or a backup that is under way holds a copy.
+    async with engine.rebuilder.alone():
+        if is_stale:
+            await _erase_from_index(engine.index, removed)
+        await records.database.scrub()
+    await records.state.set(_UPDATES_PURGED, updates)
+    await records.changes.erased(removed)
+    return len(removed)
+
+
+async def _erase_quotes(engine: "Engine", document_ids: Collection[str]) -> None:
+    from bot.evaluation.saved_runs import erase_runs
+
+    # Traces go first: until then, a flag could copy one into a new case.
+    await engine.records.traces.erase_quotes(document_ids)
+    await engine.eval_set.redact(document_ids)
+    await erase_runs(engine.settings.data, document_ids)
+    if problems := (await engine.eval_set.load()).problems:
+        log.warning(
+            "%d of the eval set's files can't be read, so nothing was erased from them. "
+            "`footnote flags` names them.",
+            len(problems),
+        )
+
+
+async def _erase_from_index(live: LiveIndex, removed: Collection[str]) -> None:
+    async with live.writing():
+        index = await live.stored()
+        await index.remove(removed)
+        await index.purge(_READERS_MARGIN)
+    await asyncio.sleep(_READERS_MARGIN.total_seconds())
+    async with live.writing():
+        await index.drop_old_versions(_READERS_MARGIN)
+
+
+async def _updates(records: Records) -> int:
+    """A number that changes whenever a document's text is replaced."""
+    query = select(func.sum(schema.documents.c.last_version - 1))
+    return (await records.database.scalars(query))[0] or 0
 
 
 async def purge(records: Records, live: LiveIndex, eval_set: EvalSet, answers: AnswerCache) -> int:
@@ -30,6 +98,6 @@ async def purge(records: Records, live: LiveIndex, eval_set: EvalSet, answers: A
         # The second pass unlinks the files that the first replaced.
         await asyncio.sleep(_READERS_MARGIN.total_seconds())
         await index.purge(_READERS_MARGIN)
-    await records.database.forget_old_pages()
+    await records.database.scrub()
     await records.changes.erased(removed)
     return len(removed)

@@ -1,59 +1,51 @@
-"""Connections, transactions and locks, the same on SQLite and PostgreSQL."""
+"""Statements, transactions and locks, the same on SQLite and PostgreSQL."""
 
 import asyncio
-import zlib
-from collections import defaultdict
+import logging
 from collections.abc import AsyncIterator, Collection, Iterator
-from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
-from pathlib import Path
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
 from typing import Any, Self, TypeVar
 
-from filelock import FileLock, Timeout
-from sqlalchemy import URL, Executable, RowMapping, Table, event, func, make_url, select
+from sqlalchemy import Executable, RowMapping, Table, func, select
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
-from sqlalchemy.exc import TimeoutError as PoolTimeoutError
-from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.errors import BotError
 from bot.settings import Settings
+from bot.store import schema
+from bot.store.connecting import Connections, StoreUnavailableError, make_data_folder
+from bot.store.locks import Locks
 from bot.store.migrations.upgrade import FORMAT, stored_format, upgrade
+
+__all__ = ["Database", "StoreUnavailableError", "in_batches"]
+
+log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
-_LOCK_POLL_SECONDS = 0.05
 # Both databases limit the parameters of one statement.
 _MOST_PARAMETERS = 5_000
+# A table can't be read while it is rewritten, so questions wait meanwhile.
+_MOST_REWRITTEN_BYTES = 256 * 2**20
 
 
-class StoreUnavailableError(BotError):
-    """The records can't be read or written just now. Trying again later may work."""
-
-
-def in_batches(values: Collection[T]) -> Iterator[list[T]]:
+def in_batches(values: Collection[T], size: int = _MOST_PARAMETERS) -> Iterator[list[T]]:
     listed = list(values)
-    for start in range(0, len(listed), _MOST_PARAMETERS):
-        yield listed[start : start + _MOST_PARAMETERS]
+    for start in range(0, len(listed), size):
+        yield listed[start : start + size]
 
 
 class Database:
     def __init__(self, settings: Settings) -> None:
-        url = _url(settings)
-        self.is_sqlite = url.get_backend_name() == "sqlite"
-        self._folder = settings.data
-        self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
-        self._engine = create_async_engine(
-            url,
-            hide_parameters=True,
-            pool_pre_ping=not self.is_sqlite,
-            connect_args={"timeout": 30 if self.is_sqlite else 5},
-        )
-        if self.is_sqlite:
-            event.listen(self._engine.sync_engine, "connect", _prepare_sqlite)
+        self._connections = Connections(settings)
+        self.is_sqlite = self._connections.is_sqlite
+        self._locks = Locks(self._connections, settings.data / "locks")
+        self._sqlite_writer = asyncio.Lock()
 
     @classmethod
     async def open(cls, settings: Settings) -> Self:
-        _make_folder(settings.data)
+        """Records in an older format are brought up to date, and a newer one is refused."""
+        make_data_folder(settings.data)
         database = cls(settings)
         try:
             await database._migrate()
@@ -63,14 +55,14 @@ class Database:
         return database
 
     async def close(self) -> None:
-        await self._engine.dispose()
+        await self._connections.close()
 
     async def rows(self, statement: Executable) -> list[RowMapping]:
-        async with self._connection() as connection:
+        async with self._reading() as connection:
             return list((await connection.execute(statement)).mappings())
 
     async def scalars(self, statement: Executable) -> list[Any]:
-        async with self._connection() as connection:
+        async with self._reading() as connection:
             return list(await connection.scalars(statement))
 
     async def write(self, statement: Executable) -> int:
@@ -83,29 +75,68 @@ class Database:
         async with AsyncExitStack() as stack:
             if self.is_sqlite:
                 # SQLite's own writers wait by sleeping, which would delay acks in a burst.
-                await stack.enter_async_context(self._turns[""])
+                await stack.enter_async_context(self._sqlite_writer)
             connection = await stack.enter_async_context(self._connection())
             if self.is_sqlite:
                 await connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
+            await self._locks.confirm()
             await connection.commit()
+
+    @asynccontextmanager
+    async def snapshot(self) -> AsyncIterator[AsyncConnection]:
+        """Every read sees the records as they were at the first. Writers carry on meanwhile."""
+        async with self._connection() as connection:
+            if self.is_sqlite:
+                await connection.exec_driver_sql("BEGIN")
+            else:
+                await connection.execution_options(isolation_level="REPEATABLE READ")
+            yield connection
 
     def insert(self, table: Table) -> sqlite.Insert | postgresql.Insert:
         """An insert that takes `on_conflict_do_nothing` and `on_conflict_do_update`."""
         return sqlite.insert(table) if self.is_sqlite else postgresql.insert(table)
 
-    @asynccontextmanager
-    async def lock(self, name: str) -> AsyncIterator[None]:
-        """Exclude every other task and process that uses these records. A crash releases it."""
-        hold = self._file_lock if self.is_sqlite else self._advisory_lock
-        async with self._turns[name], hold(name):
-            yield
+    def lock(self, name: str) -> AbstractAsyncContextManager[None]:
+        """Exclude every other task and process. A task that loses its lock commits nothing more."""
+        return self._locks.hold(name)
 
-    async def forget_old_pages(self) -> None:
-        """Empty SQLite's write-ahead log, which holds deleted text until it is overwritten."""
+    async def scrub(self) -> None:
+        """Take deleted rows out of the database's files."""
         if self.is_sqlite:
-            async with self._turns[""], self._connection() as connection:
-                await connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+            await self._empty_log()
+        else:
+            for table in schema.metadata.sorted_tables:
+                await self._rewrite(table)
+
+    async def _empty_log(self) -> None:
+        """SQLite zeroes what is deleted, but its log holds the pages as they were before."""
+        async with self._sqlite_writer, self._connection() as connection:
+            busy = (await connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")).scalar()
+        if busy:
+            raise StoreUnavailableError(
+                "Another program is reading the records, so I couldn't finish erasing. "
+                "Close it, then try again."
+            )
+
+    async def _rewrite(self, table: Table) -> None:
+        """A table that is too large or too busy is left to PostgreSQL's own vacuuming."""
+        [size] = await self.scalars(
+            select(func.pg_total_relation_size(func.to_regclass(table.name)))
+        )
+        if size > _MOST_REWRITTEN_BYTES:
+            log.warning("the table %s is too large to rewrite while serving", table.name)
+            return
+        async with self._reading() as connection:
+            await connection.exec_driver_sql("SET lock_timeout = '1s'")
+            try:
+                await connection.exec_driver_sql(f"VACUUM (FULL, ANALYZE) {table.name}")
+            except DBAPIError as error:
+                if getattr(error.orig, "sqlstate", None) != "55P03":  # lock_not_available
+                    raise
+                log.warning("the table %s is in use, so it was not rewritten", table.name)
+            finally:
+                await connection.invalidate()
 
     async def _migrate(self) -> None:
         async with self.lock("format"):
@@ -116,82 +147,15 @@ class Database:
                 await connection.run_sync(upgrade)
 
     @asynccontextmanager
-    async def _connection(self) -> AsyncIterator[AsyncConnection]:
-        with self._explained(OSError):
-            connection = await self._engine.connect()
-        try:
-            with self._explained():
-                yield connection
-        finally:
-            await asyncio.shield(connection.close())
-
-    @contextmanager
-    def _explained(self, *also: type[Exception]) -> Iterator[None]:
-        expected: tuple[type[Exception], ...] = (DBAPIError, PoolTimeoutError, *also)
-        try:
-            yield
-        except IntegrityError:
-            raise
-        except expected as error:
-            cause = str(getattr(error, "orig", error)).partition("\n")[0] or "no answer"
-            remedy = "the data folder's disk and permissions" if self.is_sqlite else "DATABASE_URL"
-            raise StoreUnavailableError(
-                f"I can't use the records ({cause}). Whoever runs Footnote should check {remedy}."
-            ) from error
-
-    @asynccontextmanager
-    async def _file_lock(self, name: str) -> AsyncIterator[None]:
-        lock = FileLock(self._folder / "locks" / name)
-        while True:
-            try:
-                with self._explained(PermissionError):
-                    lock.acquire(blocking=False)
-                break
-            except Timeout:
-                await asyncio.sleep(_LOCK_POLL_SECONDS)
-        try:
-            yield
-        finally:
-            lock.release()
-
-    @asynccontextmanager
-    async def _advisory_lock(self, name: str) -> AsyncIterator[None]:
+    async def _reading(self) -> AsyncIterator[AsyncConnection]:
         async with self._connection() as connection:
-            # Closing the connection ends its transaction, and the lock with it.
-            await connection.execute(select(func.pg_advisory_xact_lock(zlib.crc32(name.encode()))))
-            yield
+            if not self.is_sqlite:
+                # A lone statement needs no BEGIN and ROLLBACK, which are two more round trips.
+                await connection.execution_options(isolation_level="AUTOCOMMIT")
+            yield connection
 
-
-def _url(settings: Settings) -> URL:
-    if settings.database_url is None:
-        return URL.create("sqlite+aiosqlite", database=str(settings.data / "records.sqlite"))
-    try:
-        url = make_url(settings.database_url.get_secret_value())
-    except (ArgumentError, ValueError):
-        raise BotError(
-            "DATABASE_URL can't be read. It should look like postgresql://user:password@host/name."
-        ) from None
-    if url.drivername.startswith("sqlite"):
-        return url.set(drivername="sqlite+aiosqlite")
-    query = {"ssl" if name == "sslmode" else name: value for name, value in url.query.items()}
-    return url.set(drivername="postgresql+asyncpg", query=query)
-
-
-def _make_folder(folder: Path) -> None:
-    try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        (folder / "locks").mkdir(exist_ok=True)
-    except OSError as error:
-        raise BotError(
-            f"I can't use the data folder {folder}: {error.strerror}. "
-            "Set FOOTNOTE_DATA to a folder that you may write to."
-        ) from None
-
-
-def _prepare_sqlite(connection: Any, _record: object) -> None:
-    # The driver's own transactions start too late to cover reads and schema changes.
-    connection.isolation_level = None
-    cursor = connection.cursor()
-    for pragma in ("journal_mode=WAL", "synchronous=FULL", "secure_delete=ON"):
-        cursor.execute(f"PRAGMA {pragma}")
-    cursor.close()
+    @asynccontextmanager
+    async def _connection(self) -> AsyncIterator[AsyncConnection]:
+        async with self._connections.borrow() as connection:
+            with self._connections.explained():
+                yield connection

@@ -1,5 +1,6 @@
 """The records, as one value to pass around."""
 
+from bot.store.audit import Audit
 from bot.store.database import Database
 from bot.store.document_changes import DocumentChanges
 from bot.store.documents import Documents
@@ -19,4 +20,5 @@ class Records:
         self.jobs = Jobs(database)
         self.traces = Traces(database)
         self.people = People(database)
+        self.audit = Audit(database)
         self.state = State(database)

@@ -5,14 +5,26 @@ from sqlalchemy import (
     BigInteger,
     Boolean,
     Column,
+    Dialect,
     Double,
     Index,
     Integer,
     MetaData,
     Table,
-    Text,
     UniqueConstraint,
+    types,
 )
+
+
+class Text(types.TypeDecorator[str]):
+    """PostgreSQL's text holds no NUL, and neither database takes half of a surrogate pair."""
+
+    impl = types.Text
+    cache_ok = True
+
+    def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
+        return value and value.replace("\0", "\\x00").encode(errors="backslashreplace").decode()
+
 
 metadata = MetaData()
 
@@ -116,10 +128,14 @@ traces = Table(
     Column("thread", Text),
     Column("posted_in", Text),
     Column("posted_as", Text),
+    # What a reader needs, in order and with spaces between.
+    Column("scopes", Text, nullable=False),
+    Column("expired", Boolean, nullable=False),
     Column("trace", JSON, nullable=False),
     Index("traces_by_thread", "conversation", "thread"),
     Index("traces_by_message", "posted_in", "posted_as"),
     Index("traces_by_age", "created_at"),
+    Index("traces_by_expiry", "expired", "created_at"),
 )
 
 trace_documents = Table(
@@ -148,5 +164,6 @@ audit = Table(
     Column("actor", Text, nullable=False),
     Column("action", Text, nullable=False),
     Column("document_id", Text, nullable=False),
+    Column("source", Text, nullable=False, server_default=""),
     Column("detail", Text, nullable=False),
 )

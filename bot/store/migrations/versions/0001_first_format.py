@@ -15,6 +15,7 @@ def upgrade() -> None:
         sa.Column("actor", sa.Text(), nullable=False),
         sa.Column("action", sa.Text(), nullable=False),
         sa.Column("document_id", sa.Text(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False, server_default=""),
         sa.Column("detail", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("id"),
     )
@@ -125,9 +126,12 @@ def upgrade() -> None:
         sa.Column("thread", sa.Text()),
         sa.Column("posted_in", sa.Text()),
         sa.Column("posted_as", sa.Text()),
+        sa.Column("scopes", sa.Text(), nullable=False),
+        sa.Column("expired", sa.Boolean(), nullable=False),
         sa.Column("trace", sa.JSON(), nullable=False),
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_index("traces_by_age", "traces", ["created_at"])
+    op.create_index("traces_by_expiry", "traces", ["expired", "created_at"])
     op.create_index("traces_by_message", "traces", ["posted_in", "posted_as"])
     op.create_index("traces_by_thread", "traces", ["conversation", "thread"])

@@ -1,0 +1,80 @@
+"""The audit trail: who did what to which document. It holds a document's source, never its text."""
+
+import time
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from sqlalchemy import delete, insert, or_, select, update
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.store import schema
+from bot.store.database import Database, in_batches
+
+_table = schema.audit
+
+
+@dataclass(frozen=True, slots=True)
+class AuditEntry:
+    at: datetime
+    actor: str
+    action: str
+    document_id: str
+    source: str
+    detail: str
+
+
+async def record(
+    connection: AsyncConnection, actor: str, action: str, document_id: str, source: str, detail: str
+) -> None:
+    """In the transaction that makes the change, so that neither is stored without the other."""
+    entry = {"actor": actor, "action": action, "document_id": document_id, "source": source}
+    await connection.execute(insert(_table).values(at=time.time(), detail=detail, **entry))
+
+
+class Audit:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def note(self, actor: str, action: str, detail: str = "") -> None:
+        """Something that was done to no document in particular."""
+        async with self._database.transaction() as connection:
+            await record(connection, actor, action, "", "", detail)
+
+    async def latest(
+        self, limit: int, *, document: str | None, actor: str | None, since: datetime | None
+    ) -> list[AuditEntry]:
+        """Oldest first. `document` is an id, a source or a file's name."""
+        query = select(_table).order_by(_table.c.id.desc()).limit(limit)
+        if document is not None:
+            named = or_(
+                _table.c.document_id == document,
+                _table.c.source == document,
+                _table.c.source.endswith(f"/{document}", autoescape=True),
+            )
+            query = query.where(_table.c.document_id.in_(select(_table.c.document_id).where(named)))
+        if actor is not None:
+            query = query.where(_table.c.actor == actor)
+        if since is not None:
+            query = query.where(_table.c.at >= since.timestamp())
+        names = [name for name in AuditEntry.__dataclass_fields__ if name != "at"]
+        return [
+            AuditEntry(datetime.fromtimestamp(row["at"], UTC), *(row[name] for name in names))
+            for row in reversed(await self._database.rows(query))
+        ]
+
+    async def last_in_scope(self, scope: str) -> list[str]:
+        """The ids of the documents whose last known scope this is, removed ones too."""
+        placed = _table.c.action.in_(("added", "re-scoped"))
+        ever = select(_table.c.document_id).where(placed, _table.c.detail.endswith(scope))
+        query = select(_table).where(placed, _table.c.document_id.in_(ever)).order_by(_table.c.id)
+        last = {row["document_id"]: row["detail"] for row in await self._database.rows(query)}
+        return [document_id for document_id, detail in last.items() if detail.endswith(scope)]
+
+    async def unname(self, document_ids: Collection[str]) -> None:
+        for batch in in_batches(document_ids):
+            theirs = _table.c.document_id.in_(batch)
+            await self._database.write(update(_table).where(theirs).values(source=""))
+
+    async def expire(self, before: datetime) -> None:
+        await self._database.write(delete(_table).where(_table.c.at < before.timestamp()))
