@@ -36,7 +36,7 @@ def add_sheet(outline: Outline, sheet: Iterable[Row]) -> None:
         return
     start = 0
     while start < len(rows):
-        header = _find_header(rows, start)
+        header = _find_header(rows, start, after_gap)
         end = _find_end(rows, header, after_gap)
         _add_titles(outline, rows[start:header], has_table=header < end)
         outline.table(_with_joined_header(rows[header:end]))
@@ -56,8 +56,20 @@ def _add_single_column(outline: Outline, rows: list[Row]) -> None:
         outline.table([cell] for cell in cells)
 
 
-def _find_header(rows: list[Row], start: int) -> int:
-    return next((i for i in range(start, len(rows)) if not _is_title(rows, i)), len(rows))
+def _find_header(rows: list[Row], start: int, after_gap: set[int]) -> int:
+    first = next((i for i in range(start, len(rows)) if not _is_title(rows, i)), len(rows))
+    return first + _is_title_in_cells(rows[first : first + 3], is_apart=first + 1 in after_gap)
+
+
+def _is_title_in_cells(rows: list[Row], is_apart: bool) -> bool:
+    """Such as `Hotel caps, 2024`, which its comma divides, over the names of more columns."""
+    if len(rows) < 3:
+        return False
+    title, names, values = rows
+    width = _filled(title)
+    is_short = len(set(title[:width]) - {""}) == width < _filled(names)
+    are_names = not any(map(is_figure, names)) and (is_apart or any(map(is_figure, values)))
+    return is_short and are_names and not any(map(_UNIT.fullmatch, names))
 
 
 def _is_title(rows: list[Row], index: int) -> bool:
@@ -130,11 +142,16 @@ def _groups_columns(top: Row, names: Row, values: Row) -> bool:
     return has_holes and not any(map(is_figure, names)) and any(map(is_figure, values))
 
 
-def _with_joined_header(rows: list[Row]) -> list[Row]:
-    """A header with merged cells, which repeat their text, goes on in the row below.
+def _qualifies_header(header: Row, row: Row, values: Row) -> bool:
+    """Whether `row` holds units, or names for the columns that the header leaves out."""
+    are_units = all(map(_UNIT.fullmatch, filter(None, row)))
+    fills_in = any(name and not above for above, name in zip_longest(header, row))
+    are_names = fills_in and not row[0] and not any(map(is_figure, row))
+    return (are_units or are_names) and any(map(is_figure, values))
 
-    So does one with a row of units under it.
-    """
+
+def _with_joined_header(rows: list[Row]) -> list[Row]:
+    """A header with merged cells, which repeat their text, goes on in the row below."""
     if len(rows) > 2 and _groups_columns(*rows[:3]):
         groups = list(rows[0])
         for column in range(1, len(groups)):
@@ -146,7 +163,7 @@ def _with_joined_header(rows: list[Row]) -> list[Row]:
         if not is_merged or any(map(is_figure, rows[depth])) or _filled(rows[depth]) == 1:
             break
         depth += 1
-    if depth < len(rows) - 1 and all(map(_UNIT.fullmatch, filter(None, rows[depth]))):
-        depth += any(map(is_figure, rows[depth + 1]))
+    if depth < len(rows) - 1 and _qualifies_header(*rows[depth - 1 : depth + 2]):
+        depth += 1
     columns = zip_longest(*rows[:depth], fillvalue="")
     return [[" ".join(dict.fromkeys(filter(None, names))) for names in columns], *rows[depth:]]

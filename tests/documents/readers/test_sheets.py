@@ -120,3 +120,14 @@ def test_two_groups_of_columns_are_a_header_and_not_a_title():
 def test_a_row_of_units_joins_the_header():
     (table,) = texts(content_of("a.csv", "City,Hotel,Stay\n,EUR,(nights)\nRome,150,3\n"))
     assert table == "| City | Hotel EUR | Stay (nights) |\n|-|-|-|\n| Rome | 150 | 3 |"
+
+
+@pytest.mark.parametrize("between", ["\n", "\n\n"])
+def test_a_title_with_a_comma_in_it_is_not_the_header(between):
+    content = content_of("a.csv", f"Travel caps, 2024{between}{CLEAN}")
+    assert texts(content) == ["Travel caps 2024", TABLE]
+
+
+def test_names_under_a_header_with_holes_join_it():
+    (table,) = texts(content_of("a.csv", "Team,,Budget\n,Staff,Travel\nOps,4,900\n"))
+    assert table == "| Team | Staff | Budget Travel |\n|-|-|-|\n| Ops | 4 | 900 |"
