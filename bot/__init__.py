@@ -1,1 +1,7 @@
 """The engine. It knows nothing of Slack or the terminal."""
+
+import os
+
+# These libraries report their use to their makers unless told otherwise before they are imported.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")

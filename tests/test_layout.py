@@ -29,3 +29,12 @@ def test_help_imports_no_model_library_and_no_store():
     assert "typer" in imported
     heavy = {"torch", "transformers", "sentence_transformers", "onnxruntime", "lancedb", "openai"}
     assert not imported & {*heavy, "numpy", "sqlalchemy"}
+
+
+def test_onnx_runtime_keeps_no_telemetry(tmp_path):
+    home = {"HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path)}
+    command = [sys.executable, "-c", "import bot.models.onnx_runtime"]
+
+    subprocess.run(command, cwd=ROOT, env=home, check=True)
+
+    assert list(tmp_path.iterdir()) == []
