@@ -9,6 +9,9 @@ from bot.store.jobs import JobRow, Jobs
 
 R = TypeVar("R")
 
+NOT_PEOPLE = frozenset({"footnote", "slack"})
+"""The senders of work that nobody asked for."""
+
 
 class Lane(StrEnum):
     """Each has workers of its own, so that an import never holds up a question."""

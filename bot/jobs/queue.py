@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-SWEEP_SECONDS = 2.0
+SWEEP_SECONDS = 1.0
 
 
 class JobQueue:
@@ -28,6 +28,7 @@ class JobQueue:
         self._lanes = Lanes(Runner(jobs, self._tasks).run)
         self._shared: dict[Lane, SharedQueue] = {}
         self._background: set[asyncio.Task[None]] = set()
+        self._started = False
         if settings.redis_url is not None:
             from bot.jobs import shared_queue
 
@@ -42,11 +43,21 @@ class JobQueue:
         """Commit a job for the task that takes such requests. False if its key is a repeat."""
         task = next(task for task in self._tasks.values() if task.request_type is type(request))
         job_id = await self._jobs.accept(f"{task.kind}:{key}", task.kind, sender, encode(request))
-        if job_id is not None:
+        if job_id is None:
+            return False
+        log.debug("%s accepted as job %s", task.kind, job_id)
+        if self._started:
             self._spawn(self._deliver(task.lane, job_id))
-        return job_id is not None
+        return True
+
+    async def depths(self) -> dict[Lane, int]:
+        """How many jobs are unfinished in each lane, over all replicas."""
+        by_kind = await self._jobs.open_by_kind()
+        return {lane: sum(by_kind.get(kind, 0) for kind in self._kinds(lane)) for lane in Lane}
 
     def start(self) -> None:
+        """Until now, what is accepted only waits."""
+        self._started = True
         self._spawn(self._sweep())
         for shared in self._shared.values():
             self._spawn(shared.consume())
@@ -66,12 +77,17 @@ class JobQueue:
         while True:
             try:
                 for lane in Lane:
-                    kinds = [task.kind for task in self._tasks.values() if task.lane is lane]
-                    for job_id in await self._jobs.waiting(kinds, free_for_seconds=1):
-                        self._lanes.start(lane, job_id)
+                    waiting = await self._jobs.waiting(self._kinds(lane), SWEEP_SECONDS / 2)
+                    for job_id, suspect in waiting.items():
+                        self._lanes.start(lane, job_id, suspect=suspect)
             except StoreUnavailableError as error:
                 log.warning("%s", error)
+            except Exception:
+                log.exception("the sweep for waiting jobs failed")
             await asyncio.sleep(SWEEP_SECONDS)
+
+    def _kinds(self, lane: Lane) -> list[str]:
+        return [task.kind for task in self._tasks.values() if task.lane is lane]
 
     def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
         task = asyncio.create_task(work)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, case, func, select, update
+from sqlalchemy import ColumnElement, case, delete, func, select, update
 
 from bot.ids import new_id
 from bot.store import schema
@@ -13,6 +13,9 @@ from bot.store.database import Database
 
 _table = schema.jobs
 _OPEN, _DONE, _SET_ASIDE = "open", "done", "set aside"
+# A lease that ran out while someone held it is one more death.
+_DEATHS = _table.c.deaths + case((_table.c.holder.is_(None), 0), else_=1)
+_IS_SUSPECT = _DEATHS >= 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,17 +52,19 @@ class Jobs:
         )
         return job_id if await self._database.write(insert.on_conflict_do_nothing()) else None
 
-    async def claim(self, job_id: str, lease_seconds: float) -> JobRow | None:
-        """Take a job that nobody holds, or whose holder's lease has run out."""
+    async def claim(
+        self, job_id: str, kinds: Collection[str], lease_seconds: float, *, suspect: bool
+    ) -> JobRow | None:
+        """Take a job that nobody holds, or whose holder's lease has run out.
+
+        A suspect, which more than one worker has died with, goes only to a caller that expects one.
+        """
         now, holder = time.time(), new_id()
         statement = (
             update(_table)
             .where(_table.c.id == job_id, _table.c.state == _OPEN, _table.c.free_at <= now)
-            .values(
-                holder=holder,
-                free_at=now + lease_seconds,
-                deaths=_table.c.deaths + case((_table.c.holder.is_(None), 0), else_=1),
-            )
+            .where(_table.c.kind.in_(list(kinds)), *([] if suspect else [~_IS_SUSPECT]))
+            .values(holder=holder, free_at=now + lease_seconds, deaths=_DEATHS)
             .returning(*(_table.c[name] for name in JobRow.__dataclass_fields__))
         )
         async with self._database.transaction() as connection:
@@ -83,16 +88,29 @@ class Jobs:
         query = select(_table.c.progress).where(_table.c.id == job_id)
         return next(iter(await self._database.scalars(query)), {})
 
-    async def waiting(self, kinds: Collection[str], free_for_seconds: float) -> list[str]:
-        """The ids of open jobs that nobody has held for a while, oldest first."""
+    async def waiting(self, kinds: Collection[str], free_for_seconds: float) -> dict[str, bool]:
+        """Open jobs that nobody has held for a while, oldest first, and which are suspects."""
         free = _table.c.free_at <= time.time() - free_for_seconds
-        query = select(_table.c.id).where(_is_open(), free, _table.c.kind.in_(kinds))
-        return await self._database.scalars(query.order_by(_table.c.accepted_at).limit(1_000))
+        query = select(_table.c.id, _IS_SUSPECT.label("suspect"))
+        query = query.where(_is_open(), free, _table.c.kind.in_(kinds))
+        rows = await self._database.rows(query.order_by(_table.c.accepted_at).limit(1_000))
+        return {row["id"]: bool(row["suspect"]) for row in rows}
 
     async def open_by_kind(self) -> dict[str, int]:
         query = select(_table.c.kind, func.count().label("jobs")).where(_is_open())
         rows = await self._database.rows(query.group_by(_table.c.kind))
         return {row["kind"]: row["jobs"] for row in rows}
+
+    async def expire(self, older_than_seconds: float) -> None:
+        old = _table.c.accepted_at < time.time() - older_than_seconds
+        await self._database.write(delete(_table).where(~_is_open(), old))
+
+    async def forget(self, sender: str, *, dry_run: bool) -> int:
+        """Drop one person's jobs, and count them. One that is running stops at its next step."""
+        theirs = _table.c.sender == sender
+        if dry_run:
+            return len(await self._database.scalars(select(_table.c.id).where(theirs)))
+        return await self._database.write(delete(_table).where(theirs))
 
     async def _change(self, job: JobRow, **values: Any) -> bool:
         held = (_table.c.id == job.id) & (_table.c.holder == job.holder)

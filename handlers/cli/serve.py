@@ -1,10 +1,12 @@
-"""`serve`, and `start`, which is what `make run` runs."""
+"""`serve`, `worker`, and `start`, which is what `make run` runs."""
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from bot.access import BROAD_SCOPES, Audience
+from bot.errors import BotError
 from handlers.cli.chat import converse
 from handlers.cli.output import note
 from handlers.cli.running import with_engine
@@ -27,6 +29,21 @@ def serve() -> None:
     _serve(load_settings())
 
 
+def worker() -> None:
+    """Do the work that `serve` accepts, to add capacity. It needs REDIS_URL."""
+    from bot.settings.loading import load_settings
+
+    settings = load_settings()
+    if settings.redis_url is None:
+        raise BotError(
+            "A worker shares threads and jobs with `serve` through Redis. Set the same REDIS_URL "
+            "for both, such as redis://localhost:6379/0."
+        )
+    if settings.slack_bot_token is None:
+        raise BotError("A worker posts its own replies. Give it the SLACK_BOT_TOKEN of `serve`.")
+    _serve(settings, worker=True)
+
+
 def start() -> None:
     """Serve Slack if a token is set. Otherwise chat about Footnote's own docs."""
     from bot.settings.loading import load_settings
@@ -40,15 +57,16 @@ def start() -> None:
     with_engine(_demonstrate, settings.model_copy(update=apart | {"redis_url": None}))
 
 
-def _serve(settings: Settings) -> None:
+def _serve(settings: Settings, *, worker: bool = False) -> None:
     from handlers.logs import log_to_stderr
     from handlers.slack.credentials import require_credentials
 
-    require_credentials(settings)
+    if not worker:
+        require_credentials(settings)
     log_to_stderr(settings.log_level)
     from handlers.slack.server import serve_until_stopped
 
-    with_engine(serve_until_stopped, settings)
+    with_engine(partial(serve_until_stopped, worker=worker), settings)
 
 
 async def _demonstrate(engine: Engine) -> None:

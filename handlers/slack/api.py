@@ -13,12 +13,18 @@ from slack_sdk.web.async_client import AsyncWebClient
 from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
 from bot.jobs.job import RetryLaterError
+from bot.metrics import ERRORS
+from handlers.slack.pace import Pace
 
 log = logging.getLogger(__name__)
 
 Payload = dict[str, Any]
 
-TIMEOUT_SECONDS = 15
+_TIMEOUT_SECONDS = 15
+# A call that timed out may still be on its way.
+_LANDING_SECONDS = 10
+SETTLED_SECONDS = _TIMEOUT_SECONDS + _LANDING_SECONDS
+"""How long after it was sent a call has either taken effect or never will."""
 _PASSING = {"internal_error", "fatal_error", "service_unavailable", "request_timeout"}
 _BAD_TOKEN = {"invalid_auth", "not_authed", "token_revoked", "token_expired", "account_inactive"}
 
@@ -32,7 +38,7 @@ class SlackRefusedError(Exception):
 
 
 class SlackUnavailableError(RetryLaterError):
-    """The call may or may not have taken effect."""
+    """The call may or may not have taken effect. After the delay, it has or never will."""
 
     def __init__(self, code: str, delay_seconds: float) -> None:
         super().__init__(delay_seconds)
@@ -58,24 +64,19 @@ def proxy_for(url: str) -> str | None:
 class SlackApi:
     def __init__(self, token: str, base_url: str, session: aiohttp.ClientSession) -> None:
         self.session = session
+        self.pace = Pace()
         # The SDK's own retry can post twice.
         self.client = AsyncWebClient(token, base_url, session=session, retry_handlers=[])
         self.client.proxy = proxy_for(base_url)
 
     async def call(self, method: str, **arguments: Any) -> Payload:
         """One attempt at a method that takes JSON."""
-        return _data(await self.request(method, json=_given(arguments)))
+        return _data(await self._attempt(method, arguments.get("channel"), json=_given(arguments)))
 
     async def read(self, method: str, *, patience_seconds: float = 4, **arguments: Any) -> Payload:
         """A method that changes nothing. Passing failures are waited out, for a while."""
-        while True:
-            try:
-                return _data(await self.request(method, http_verb="GET", params=_given(arguments)))
-            except SlackUnavailableError as error:
-                patience_seconds -= error.delay_seconds
-                if patience_seconds < 0:
-                    raise
-                await asyncio.sleep(error.delay_seconds)
+        options = {"http_verb": "GET", "params": _given(arguments)}
+        return _data(await self.request(method, patience_seconds=patience_seconds, **options))
 
     async def each(self, method: str, field: str, **arguments: Any) -> AsyncIterator[Any]:
         """Every item of a paged method. A short page is not the last."""
@@ -98,7 +99,40 @@ class SlackApi:
         if status != 200:
             raise _sorted("response_url", status, f"http_{status}", headers)
 
-    async def request(self, method: str, **options: Any) -> AsyncSlackResponse:
+    async def request(
+        self, method: str, *, patience_seconds: float = 4, **options: Any
+    ) -> AsyncSlackResponse:
+        """The whole response, with its headers, to a call that is safe to repeat."""
+        while True:
+            try:
+                return await self._attempt(method, None, **options)
+            except SlackUnavailableError as error:
+                patience_seconds -= error.delay_seconds
+                if patience_seconds < 0:
+                    raise
+                await asyncio.sleep(error.delay_seconds)
+
+    def check_pace(self, method: str, channel: str | None) -> None:
+        """Raise if Slack has asked for a pause that isn't over."""
+        if seconds := self.pace.seconds_to_wait(method, channel):
+            raise RateLimitedError("ratelimited", seconds)
+
+    async def _attempt(
+        self, method: str, channel: str | None, **options: Any
+    ) -> AsyncSlackResponse:
+        self.check_pace(method, channel)
+        try:
+            return await self._send(method, **options)
+        except RateLimitedError as error:
+            ERRORS.labels("rate_limit").inc()
+            self.pace.note_limit(method, channel, error.delay_seconds)
+            raise
+        except SlackUnavailableError as error:
+            ERRORS.labels("slack").inc()
+            log.warning("%s failed (%s)", method, error.code)
+            raise
+
+    async def _send(self, method: str, **options: Any) -> AsyncSlackResponse:
         try:
             return await self.client.api_call(method, **options)
         except SlackApiError as error:
@@ -108,15 +142,14 @@ class SlackApi:
             code = data.get("error") if isinstance(data, dict) else None
             raise _sorted(method, status, code, response.headers) from None
         except TimeoutError:
-            # Long enough for a call that is still on its way to land before anyone looks.
-            raise SlackUnavailableError("timeout", 10) from None
+            raise SlackUnavailableError("timeout", _LANDING_SECONDS) from None
         except aiohttp.ClientError as error:
             raise SlackUnavailableError(type(error).__name__, 2) from None
 
 
 def open_session() -> aiohttp.ClientSession:
     return aiohttp.ClientSession(
-        timeout=aiohttp.ClientTimeout(total=TIMEOUT_SECONDS), cookie_jar=aiohttp.DummyCookieJar()
+        timeout=aiohttp.ClientTimeout(total=_TIMEOUT_SECONDS), cookie_jar=aiohttp.DummyCookieJar()
     )
 
 

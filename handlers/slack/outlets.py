@@ -1,11 +1,19 @@
 """The ways a job's message reaches people. Each can be used again after a crash."""
 
 import logging
+import time
 from contextlib import suppress
 from typing import Any, Protocol
 
 from bot.jobs.job import Job
-from handlers.slack.api import Payload, RateLimitedError, SlackApi, SlackRefusedError
+from handlers.slack.api import (
+    SETTLED_SECONDS,
+    Payload,
+    RateLimitedError,
+    SlackApi,
+    SlackRefusedError,
+    SlackUnavailableError,
+)
 from handlers.slack.views.blocks import Message
 
 log = logging.getLogger(__name__)
@@ -16,6 +24,7 @@ _BAD_BLOCKS = ("invalid_blocks", "invalid_blocks_format", "msg_blocks_too_long",
 _EVENT_TYPE = "footnote_reply"
 # A response URL has five uses, and the last word must not find them spent.
 _MOST_HINTS = 3
+_LOOK_AGAIN_SECONDS = 5
 
 
 class Outlet(Protocol):
@@ -47,12 +56,13 @@ class PostedMessage:
         return (known[0], known[1]) if isinstance(known, list) else None
 
     async def hint(self, message: Message) -> None:
-        with suppress(RateLimitedError):
-            await self.show(message)
+        if self._api.pace.take_hint():
+            with suppress(RateLimitedError):
+                await self.show(message)
 
     async def show(self, message: Message) -> None:
-        if self._job.progress.get(self._name) == "posting":
-            await self._remember(await self._look())
+        if isinstance(settled_at := self._job.progress.get(self._name), float):
+            await self._resolve(settled_at)
         if self.posted is None:
             await self._post(message)
             return
@@ -62,17 +72,30 @@ class PostedMessage:
         except SlackRefusedError as error:
             if error.code != "message_not_found":
                 raise
-            log.info("job %s: someone deleted its message", self._job.id)
+            log.info("someone deleted this job's message")
 
     async def _post(self, message: Message) -> None:
-        await self._remember("posting")
+        """While a post's fate is unknown, the job remembers when it will be settled."""
+        self._api.check_pace("chat.postMessage", self._channel)
+        await self._remember(time.time() + SETTLED_SECONDS)
         place = {"channel": self._channel, "thread_ts": self._thread, "metadata": self._mark}
         try:
             sent = await _send(self._api, "chat.postMessage", message, **place)
         except (RateLimitedError, SlackRefusedError):
             await self._remember(None)
             raise
+        except SlackUnavailableError as error:
+            await self._remember(time.time() + error.delay_seconds)
+            raise
         await self._remember([sent["channel"], sent["ts"]])
+
+    async def _resolve(self, settled_at: float) -> None:
+        """A post that can't be found may still be on its way, even if its sender has died."""
+        seconds_left = settled_at - time.time()
+        found = await self._look()
+        if found is None and seconds_left > 0:
+            raise SlackUnavailableError("unsettled", min(seconds_left, _LOOK_AGAIN_SECONDS))
+        await self._remember(found)
 
     async def _remember(self, state: object) -> None:
         await self._job.remember(**{self._name: state})
@@ -82,12 +105,14 @@ class PostedMessage:
         with suppress(SlackRefusedError):
             if channel := await self._conversation():
                 method = "conversations.replies" if self._thread else "conversations.history"
-                since = None if self._thread else f"{self._job.accepted_at - 300:.6f}"
+                since = f"{self._job.accepted_at - 300:.6f}"
                 where = {"channel": channel, "ts": self._thread, "oldest": since}
                 async for found in self._api.each(
                     method, "messages", include_all_metadata="true", **where
                 ):
-                    if found.get("metadata") == self._mark:
+                    if (found.get("metadata") or {}).get("event_payload") == self._mark[
+                        "event_payload"
+                    ]:
                         return [channel, found["ts"]]
         return None
 

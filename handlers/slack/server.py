@@ -1,53 +1,47 @@
-"""`footnote serve`: the transports, the health checks, and starting and stopping in order."""
+"""`footnote serve` and `footnote worker`: starting and stopping the parts in order."""
 
 import asyncio
 import logging
 import signal
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
-
-from aiohttp import web
-from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
-from slack_bolt.adapter.aiohttp import to_aiohttp_response, to_bolt_request
-from slack_bolt.adapter.socket_mode.aiohttp import AsyncSocketModeHandler
-from slack_bolt.async_app import AsyncApp
+from functools import partial
 
 from bot.engine import Engine
 from bot.errors import BotError
 from bot.jobs.schedule import Chore, Schedule
 from bot.upkeep import chores
-from handlers.slack.api import SLACK_ERRORS, SlackApi, open_session, proxy_for
-from handlers.slack.app import build_app, register_tasks
-from handlers.slack.credentials import (
-    check_app_token,
-    identify,
-    require_credentials,
-    scope_advice,
-)
+from handlers.slack.api import SLACK_ERRORS, SlackApi, open_session
+from handlers.slack.app import build_app, dispatch, register_tasks
+from handlers.slack.credentials import check_app_token, identify, scope_advice
 from handlers.slack.directory import REFRESH_SECONDS
-from handlers.slack.home import wiring as home
+from handlers.slack.endpoints import PortTakenError, listening
 from handlers.slack.review import wiring as review
+from handlers.slack.socket_mode import SocketMode
 from handlers.slack.work.following import notice_missed_conversions
 from handlers.slack.workspace import Workspace
 
 log = logging.getLogger(__name__)
 
-_GRACE_SECONDS = 8.0
+# Docker kills a container ten seconds after its SIGTERM.
+_GRACE_SECONDS = 7.0
+_HOUR = 3600
+# While its row lasts, a job stops a repeat of its event, and its receipt's buttons work.
+_KEEP_JOBS_SECONDS = 30 * 24 * _HOUR
 
 
 @dataclass(slots=True)
 class Server:
     workspace: Workspace
-    app: AsyncApp
     port: int = 0
-    warm: bool = False
-    is_connected: Callable[[], Awaitable[bool]] | None = None
+    not_ready: str | None = "loading the models"
+    socket: SocketMode | None = None
 
     async def why_not_ready(self) -> str | None:
-        if not self.warm:
-            return "loading the models"
-        if self.is_connected and not await self.is_connected():
+        if self.not_ready:
+            return self.not_ready
+        if self.socket and not self.socket.is_connected:
             return "not connected to Slack"
         try:
             await self.workspace.engine.index.current()
@@ -56,49 +50,63 @@ class Server:
         return None
 
 
-async def serve_until_stopped(engine: Engine) -> None:
-    stopped = asyncio.Event()
-    loop = asyncio.get_running_loop()
-    async with serving(engine):
-        for number in (signal.SIGINT, signal.SIGTERM):
-            loop.add_signal_handler(number, stopped.set)
-        await stopped.wait()
+async def serve_until_stopped(engine: Engine, *, worker: bool = False) -> None:
+    async def serve() -> None:
+        async with serving(engine, worker=worker):
+            await asyncio.Future()
+
+    def stop() -> None:
         log.info("stopping")
+        task.cancel()
+
+    task = asyncio.create_task(serve())
+    for number in (signal.SIGINT, signal.SIGTERM):
+        asyncio.get_running_loop().add_signal_handler(number, stop)
+    with suppress(asyncio.CancelledError):
+        await task
 
 
 @asynccontextmanager
-async def serving(engine: Engine, grace_seconds: float = _GRACE_SECONDS) -> AsyncIterator[Server]:
-    """Requests are accepted from the start, and worked on once the models are loaded."""
+async def serving(
+    engine: Engine, grace_seconds: float = _GRACE_SECONDS, *, worker: bool = False
+) -> AsyncIterator[Server]:
+    """Requests are accepted from the start, and worked on once the models are loaded.
+
+    A worker takes no requests: it only does the jobs that servers accept.
+    """
     settings = engine.settings
+    assert settings.slack_bot_token is not None
     async with AsyncExitStack() as closing:
         session = await closing.enter_async_context(open_session())
-        api = SlackApi(require_credentials(settings), settings.slack_api_url, session)
+        api = SlackApi(settings.slack_bot_token.get_secret_value(), settings.slack_api_url, session)
         workspace = Workspace(engine, api, await identify(api))
         if workspace.identity.missing_scopes:
             log.error("%s", scope_advice(workspace.identity))
-        transport = await check_app_token(settings)
+        role = "as a worker" if worker else await check_app_token(settings)
         closing.push_async_callback(workspace.close, grace_seconds)
         register_tasks(workspace)
-        schedule = Schedule(workspace.jobs, [*chores(engine), *_slack_chores(workspace)])
-        server = Server(workspace, build_app(workspace))
-        await _listen(server, closing)
-        if settings.slack_app_token:
-            await _connect(server, settings.slack_app_token.get_secret_value(), closing)
+        schedule = Schedule(workspace.jobs, [*chores(engine), *_own_chores(workspace)])
+        server = Server(workspace)
+        await (_show_health if worker else _take_requests)(server, closing)
         await _warm_up(workspace)
         workspace.jobs.start()
         workspace.spawn(schedule.keep())
-        server.warm = True
-        log.info("ready in %s (%s)", workspace.identity.team_name, transport)
-        yield server
-        server.warm = False
+        server.not_ready = None
+        log.info("ready in %s (%s)", workspace.identity.team_name, role)
+        try:
+            yield server
+        finally:
+            server.not_ready = "stopping"
 
 
-def _slack_chores(workspace: Workspace) -> list[Chore]:
+def _own_chores(workspace: Workspace) -> list[Chore]:
+    engine = workspace.engine
     return [
         Chore("directory", REFRESH_SECONDS, lambda: workspace.directory.refresh(60)),
         Chore("conversions", 60, lambda: notice_missed_conversions(workspace)),
+        Chore("old jobs", _HOUR, lambda: engine.records.jobs.expire(_KEEP_JOBS_SECONDS)),
+        Chore("old tallies", _HOUR, engine.limits.expire),
         *review.chores(workspace),
-        *home.chores(workspace),
     ]
 
 
@@ -111,46 +119,28 @@ async def _warm_up(workspace: Workspace) -> None:
         await workspace.directory.refresh()
 
 
-async def _listen(server: Server, closing: AsyncExitStack) -> None:
-    settings = server.workspace.engine.settings
+async def _take_requests(server: Server, closing: AsyncExitStack) -> None:
+    workspace = server.workspace
+    settings, take = workspace.engine.settings, partial(dispatch, build_app(workspace))
+    endpoints = listening(
+        workspace, server.why_not_ready, None if settings.slack_app_token else take
+    )
+    server.port = await closing.enter_async_context(endpoints)
+    if token := settings.slack_app_token:
+        api = SlackApi(token.get_secret_value(), settings.slack_api_url, workspace.api.session)
+        server.socket = SocketMode(api, take)
+        closing.push_async_callback(_end, workspace.spawn(server.socket.keep_connected()))
 
-    async def events(request: web.Request) -> web.Response:
-        try:
-            parsed = await to_bolt_request(request)
-        except (ValueError, AttributeError, TypeError):
-            return web.Response(status=400, text="This is not a request from Slack.")
-        return await to_aiohttp_response(await server.app.async_dispatch(parsed))
 
-    async def healthz(_request: web.Request) -> web.Response:
-        return web.Response(text="ok")
-
-    async def readyz(_request: web.Request) -> web.Response:
-        reason = await server.why_not_ready()
-        return web.Response(status=503 if reason else 200, text=reason or "ready")
-
-    async def metrics(_request: web.Request) -> web.Response:
-        return web.Response(body=generate_latest(), headers={"Content-Type": CONTENT_TYPE_LATEST})
-
-    site = web.Application()
-    site.add_routes([web.get(f"/{check.__name__}", check) for check in (healthz, readyz, metrics)])
-    if settings.slack_app_token is None:
-        site.add_routes([web.post("/slack/events", events)])
-    runner = web.AppRunner(site, access_log=None, shutdown_timeout=3)
-    await runner.setup()
-    closing.push_async_callback(runner.cleanup)
+async def _show_health(server: Server, closing: AsyncExitStack) -> None:
+    """A worker beside `serve` shares its settings, and so its port."""
     try:
-        await web.TCPSite(runner, settings.host, settings.port).start()
-    except OSError as error:
-        raise BotError(
-            f"I can't listen on port {settings.port} ({error.strerror}). Set PORT to a free one."
-        ) from None
-    server.port = runner.addresses[0][1]
+        endpoints = listening(server.workspace, server.why_not_ready, None)
+        server.port = await closing.enter_async_context(endpoints)
+    except PortTakenError as error:
+        log.warning("%s Until then this worker has no health checks or metrics.", error)
 
 
-async def _connect(server: Server, app_token: str, closing: AsyncExitStack) -> None:
-    api = server.workspace.api
-    handler = AsyncSocketModeHandler(server.app, app_token, web_client=api.client, ping_interval=5)
-    handler.client.proxy = proxy_for(api.client.base_url)
-    closing.push_async_callback(handler.client.close)
-    await handler.client.connect()  # type: ignore[no-untyped-call]
-    server.is_connected = handler.client.is_connected
+async def _end(task: asyncio.Task[None]) -> None:
+    task.cancel()
+    await asyncio.wait([task])

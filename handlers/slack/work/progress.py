@@ -1,38 +1,18 @@
 """Showing an answer as it grows, without spending the edits that final answers need."""
 
 import asyncio
-import time
-from collections import deque
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Self
 
 from handlers.slack.api import SLACK_ERRORS
 from handlers.slack.outlets import Outlet
+from handlers.slack.pace import Allowance as Allowance
 from handlers.slack.views.blocks import Message
 
 _FIRST_AFTER_SECONDS = 1.0
 # Slack asks for no more than this on one message.
 _EVERY_SECONDS = 3.0
-
-
-class Allowance:
-    """At most so many calls in any minute."""
-
-    def __init__(self, calls_a_minute: int) -> None:
-        self._calls: deque[float] = deque(maxlen=calls_a_minute)
-
-    def seconds_to_wait(self) -> float:
-        full = len(self._calls) == self._calls.maxlen
-        return max(0.0, self._calls[0] + 60 - time.monotonic()) if full else 0.0
-
-    def spend(self) -> None:
-        self._calls.append(time.monotonic())
-
-    async def wait_and_spend(self) -> None:
-        while seconds := self.seconds_to_wait():  # noqa: ASYNC110
-            await asyncio.sleep(seconds)
-        self.spend()
 
 
 class LiveMessage:
@@ -56,9 +36,11 @@ class LiveMessage:
         self._showing = asyncio.create_task(self._keep_showing())
         return self
 
-    async def __aexit__(self, *_: object) -> None:
+    async def __aexit__(self, kind: type[BaseException] | None, *_: object) -> None:
         # An edit under way is waited for, or it could land after the final one.
         self._ended.set()
+        if kind is asyncio.CancelledError:
+            self._showing.cancel()
         await self._showing
 
     def offer(self, message: Message) -> None:
