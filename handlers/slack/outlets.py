@@ -110,9 +110,7 @@ class PostedMessage:
                 async for found in self._api.each(
                     method, "messages", include_all_metadata="true", **where
                 ):
-                    if (found.get("metadata") or {}).get("event_payload") == self._mark[
-                        "event_payload"
-                    ]:
+                    if found.get("metadata") == self._mark:
                         return [channel, found["ts"]]
         return None
 

@@ -22,7 +22,8 @@ Use (interactions.py)   command, click, shortcut, submit, close_modal
 Read (reading.py)       thread, replies, bot_messages, ephemerals, dms, modal, home, seen_by,
                         calls, until, dump
 Break (faults.py)       faults.fail, faults.delay, faults.lose_response, faults.clear
-Sockets (delivery.py)   sockets.count, sockets.drop, sockets.refresh, sockets.answer_pings
+Sockets (delivery.py)   sockets.count, sockets.drop, sockets.refresh, sockets.answer_pings,
+                        sockets.refusals
 
 Kept as it runs: `violations` (limits broken), `pings` (live mentions in the app's messages),
 `live_tokens` (those, links and channel names, in views too), `unfurls` (URLs that Slack would

@@ -41,6 +41,8 @@ class Sockets:
 
     def __init__(self):
         self.answer_pings = True
+        self.refusals = 0
+        self._tickets = set()
         self._open = {}
         self._awaited = {}
         self._random = random.Random(0)
@@ -60,7 +62,19 @@ class Sockets:
         for socket in list(self._open):
             await socket.send_json({"type": "disconnect", "reason": "refresh_requested"})
 
+    def ticket(self):
+        ticket = uuid.uuid4().hex
+        self._tickets.add(ticket)
+        return ticket
+
     async def accept(self, request):
+        """A URL works once. The next `refusals` connections fail, and spend theirs."""
+        if request.query.get("ticket") not in self._tickets:
+            raise web.HTTPUnauthorized
+        self._tickets.remove(request.query["ticket"])
+        if self.refusals:
+            self.refusals -= 1
+            raise web.HTTPServiceUnavailable
         socket = web.WebSocketResponse(autoping=False)
         await socket.prepare(request)
         self._open[socket] = request.transport

@@ -27,7 +27,7 @@ def identify(slack, args):
 
 @method("apps.connections.open", per_minute=50)
 def open_connection(slack, args):
-    return {"url": slack.url.replace("http", "ws", 1) + "/socket"}
+    return {"url": f"{slack.url.replace('http', 'ws', 1)}/socket?ticket={slack.sockets.ticket()}"}
 
 
 @method("chat.postMessage", scope="chat:write")
