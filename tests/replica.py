@@ -103,12 +103,7 @@ class Replica:
         return await asyncio.wait_for(self.process.wait(), 60)
 
     async def get(self, path):
-        """The status and the text, or (None, "") if nothing is listening."""
-        try:
-            async with aiohttp.request("GET", self.url + path) as response:
-                return response.status, await response.text()
-        except aiohttp.ClientError:
-            return None, ""
+        return await get(self.url + path)
 
     async def metrics(self):
         return samples((await self.get("/metrics"))[1])
@@ -129,6 +124,15 @@ class Replica:
             stdin=asyncio.subprocess.DEVNULL,
             **streams,
         )
+
+
+async def get(url):
+    """The status and the text, or (None, "") if nothing is listening."""
+    try:
+        async with aiohttp.request("GET", url) as response:
+            return response.status, await response.text()
+    except aiohttp.ClientError:
+        return None, ""
 
 
 def samples(exposition):

@@ -21,7 +21,7 @@ Talk (people.py)        mention, dm, say, edit, delete, join, leave, share, conv
 Use (interactions.py)   command, click, shortcut, submit, close_modal
 Read (reading.py)       thread, replies, bot_messages, ephemerals, dms, modal, home, seen_by,
                         calls, until, dump
-Break (faults.py)       faults.fail, faults.delay, faults.lose_response, faults.clear
+Break (faults.py)       faults.fail, faults.delay, faults.hold, faults.lose_response, faults.clear
 Sockets (delivery.py)   sockets.count, sockets.drop, sockets.refresh, sockets.answer_pings,
                         sockets.refusals
 

@@ -1,5 +1,6 @@
 """Failures to order, and Slack's rate tiers."""
 
+import asyncio
 import math
 import time
 from collections import defaultdict, deque
@@ -20,6 +21,10 @@ class Fault:
     retry_after: int = 1
     seconds: float = 0
     loses_response: bool = False
+    release: asyncio.Event | None = None
+
+    async def wait(self):
+        await (self.release.wait() if self.release else asyncio.sleep(self.seconds))
 
 
 class Faults:
@@ -39,6 +44,14 @@ class Faults:
     def delay(self, method, seconds, *, times=1):
         """Wait, then carry the call out."""
         self._waiting.append(Fault(method, times, seconds=seconds))
+
+    def hold(self, method):
+        """Keep the next call waiting, even if its caller dies, until the fault's `release` is set.
+
+        The fault's `times` is 0 once the call has arrived.
+        """
+        self._waiting.append(Fault(method, 1, release=asyncio.Event()))
+        return self._waiting[-1]
 
     def lose_response(self, method, *, status=None, times=1):
         """Carry the call out, then cut the connection, or answer with a 5xx `status`."""

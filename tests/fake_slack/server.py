@@ -1,10 +1,10 @@
 """The HTTP server that puts the stand-in's parts together."""
 
-import asyncio
 import copy
 import json
 import socket
-from dataclasses import dataclass
+import time
+from dataclasses import dataclass, field
 
 from aiohttp import web
 
@@ -33,6 +33,7 @@ class Call:
     method: str
     args: dict
     error: str | None = None
+    at: float = field(default_factory=time.monotonic, compare=False)
 
 
 @dataclass(frozen=True)
@@ -119,7 +120,7 @@ class FakeSlack(Workspace, Delivery, People, Interactions, Reading):
     async def _answer(self, request, name, args, carry_out):
         call = Call(name, copy.deepcopy(args))
         fault = self._rate_limit(call) or self.faults.take(name)
-        await asyncio.sleep(fault.seconds)
+        await fault.wait()
         self.call_log.append(call)
         status = fault.status
         try:
@@ -148,7 +149,7 @@ class FakeSlack(Workspace, Delivery, People, Interactions, Reading):
         elsewhere = request.url.host == "localhost"
         self.downloads.append(Download(request.match_info["file"], token, elsewhere))
         fault = self.faults.take("download")
-        await asyncio.sleep(fault.seconds)
+        await fault.wait()
         if fault.loses_response or fault.status != 200:
             return _spoil(request, fault, web.Response(status=fault.status))
         if file is None or file.deleted:
