@@ -85,4 +85,4 @@ def _rows(grid: Grid, texts: dict[Place, str]) -> tuple[list[str], list[list[str
     if len(corners) < len(grid.owners):
         return flattened(starting)
     # Empty columns stay, so that the rest of a table is as wide as its header on the page before.
-    return [], [row for cells in starting if any(row := [cell.text for cell in cells])]
+    return [], list(filter(any, ([cell.text for cell in cells] for cells in starting)))
