@@ -149,6 +149,7 @@ def edit(
         from bot.library.rights import OPERATOR
 
         ids = [(await _find(engine, doc)).id]
+        await restore_lost_index(engine)
         if scope is not None:
             await engine.manager.rescope(ids, parse_scope(scope), OPERATOR)
         if expires is not None:
@@ -181,6 +182,7 @@ def remove(
                 complain(f"{name}: {error}")
                 complete = False
         if found:
+            await restore_lost_index(engine)
             await engine.manager.remove(found, OPERATOR)
         for document in found.values():
             say_json(document_row(document)) if as_json else say(f"Removed {document.source}")

@@ -48,6 +48,7 @@ _PANELS: dict[str, dict[str, Callable[..., None]]] = {
     },
     "Running it": {
         "serve": serve.serve,
+        "worker": serve.worker,
         "start": serve.start,
         "doctor": doctor.doctor,
         "manifest": manifest.manifest,

@@ -13,7 +13,13 @@ from bot.engine import Engine
 from bot.errors import BotError
 from bot.library.rights import Actor
 from bot.people import Conversation, Standing, least_standing
-from handlers.slack.api import SLACK_ERRORS, Payload, SlackApi
+from handlers.slack.api import (
+    SLACK_ERRORS,
+    Payload,
+    SlackApi,
+    SlackRefusedError,
+    SlackUnavailableError,
+)
 from handlers.slack.directory import Directory
 
 log = logging.getLogger(__name__)
@@ -24,11 +30,12 @@ _ALL = "changes:all"
 
 
 class ReadersUnknownError(BotError):
-    def __init__(self, code: str) -> None:
+    def __init__(self, cause: SlackRefusedError | SlackUnavailableError) -> None:
         super().__init__(
             "Slack couldn't tell me who may read what just now. Try again in a minute."
         )
-        self.not_in_conversation = code in ("channel_not_found", "not_in_channel")
+        self.not_in_conversation = cause.code in ("channel_not_found", "not_in_channel")
+        self.passing = isinstance(cause, SlackUnavailableError)
 
 
 def is_dm(conversation_id: str) -> bool:
@@ -53,14 +60,14 @@ class Readers:
                 people = await self._directory.people({*facts["members"], *present})
                 standing = least_standing(people.values())
         except SLACK_ERRORS as error:
-            raise _unknown(error.code) from None
+            raise _unknown(error) from None
         return Conversation(channel, facts["name"], facts["public"], standing)
 
     async def has_bot(self, channel: str) -> bool:
         try:
             facts = await self._cached(channel, lambda: self._fetch_conversation(channel))
         except SLACK_ERRORS as error:
-            if (unknown := _unknown(error.code)).not_in_conversation:
+            if (unknown := _unknown(error)).not_in_conversation:
                 return False
             raise unknown from None
         return bool(facts["has_bot"])
@@ -78,7 +85,7 @@ class Readers:
             if with_conversations and person.standing is not Standing.DEACTIVATED:
                 conversations = await self._cached(user, lambda: self._fetch_memberships(user))
         except SLACK_ERRORS as error:
-            raise _unknown(error.code) from None
+            raise _unknown(error) from None
         member = person.standing is Standing.MEMBER
         reviewer = member and (person.admin or user in self._engine.settings.reviewers)
         return Actor(user, person.audience(conversations), member, reviewer)
@@ -143,6 +150,6 @@ class Readers:
             raise
 
 
-def _unknown(code: str) -> ReadersUnknownError:
-    log.warning("Slack can't say who the readers are: %s", code)
-    return ReadersUnknownError(code)
+def _unknown(cause: SlackRefusedError | SlackUnavailableError) -> ReadersUnknownError:
+    log.warning("Slack can't say who the readers are: %s", cause.code)
+    return ReadersUnknownError(cause)

@@ -9,6 +9,7 @@ import aiohttp
 from bot.documents.readers import RawFile
 from bot.documents.sources.source import Failed, Found, Item, Origin
 from bot.errors import BotError
+from bot.jobs.job import RetryLaterError
 from handlers.slack.api import Payload, SlackRefusedError, proxy_for
 from handlers.slack.workspace import Workspace
 
@@ -25,7 +26,9 @@ _SIGN_IN = (
 
 
 class SlackFile:
-    def __init__(self, workspace: Workspace, file_id: str) -> None:
+    def __init__(self, workspace: Workspace, file_id: str, *, can_wait: bool) -> None:
+        """With `can_wait`, a download that fails for now puts the job off."""
+        self._can_wait = can_wait
         self._workspace = workspace
         self._id = file_id
         self._most_mb = workspace.engine.settings.max_file_mb
@@ -64,6 +67,8 @@ class SlackFile:
         try:
             data, content_type = await self._fetch(url)
         except (aiohttp.ClientError, TimeoutError):
+            if self._can_wait:
+                raise RetryLaterError(2) from None
             raise BotError("The download from Slack broke off. Add it again.") from None
         looks_like_html = data[:200].lstrip().lower().startswith((b"<!doctype html", b"<html"))
         wrong_size = not html and file.get("size") not in (None, 0, len(data))
@@ -81,6 +86,8 @@ class SlackFile:
             ) as response:
                 if response.status == 200:
                     return await self._body(response), response.content_type
+                if response.status >= 500 or response.status == 429:
+                    response.raise_for_status()
                 if "Location" not in response.headers:
                     raise BotError(f"Slack answered with status {response.status}. Add it again.")
                 url = urljoin(url, response.headers["Location"])

@@ -13,6 +13,7 @@ from handlers.slack.outlets import PrivateReply
 from handlers.slack.views.blocks import Message, notice, section
 from handlers.slack.views.scopes import readers_of
 from handlers.slack.views.text import line
+from handlers.slack.work.patience import sender_of
 from handlers.slack.workspace import Workspace
 
 
@@ -43,7 +44,7 @@ def change_task(workspace: Workspace) -> Task[Change]:
         return PrivateReply(workspace.api, job, channel=change.channel)
 
     async def run(job: Job, change: Change) -> None:
-        await _apply(workspace.engine, change, await workspace.readers.actor(job.sender))
+        await _apply(workspace.engine, change, await sender_of(job, workspace.readers))
         await reply(job, change).show(
             _confirmation(await referred_to(workspace.engine, change.reference))
         )
@@ -59,7 +60,7 @@ def replacement_task(workspace: Workspace) -> Task[Replace]:
         await PrivateReply(workspace.api, job, response_url=request.response_url).show(notice(text))
 
     async def run(job: Job, request: Replace) -> None:
-        actor, manager = await workspace.readers.actor(job.sender), workspace.engine.manager
+        actor, manager = await sender_of(job, workspace.readers), workspace.engine.manager
         new = await workspace.engine.finder.find(request.new_id, actor)
         old = await workspace.engine.finder.find(request.old_id, actor)
         await manager.remove([old.id], actor)

@@ -11,11 +11,13 @@ from bot.library.rights import Actor, check_may_add
 from bot.store.origins import THREAD
 from bot.words import count
 from handlers.slack.outlets import PostedMessage, PrivateReply
+from handlers.slack.pace import Allowance
 from handlers.slack.readers import is_dm
 from handlers.slack.sources.threads import SlackThread, ThreadAddress
 from handlers.slack.views.blocks import Message, context, notice, section
 from handlers.slack.views.scopes import NOT_INVITED, readers_of
-from handlers.slack.work.progress import Allowance, LiveMessage
+from handlers.slack.work.patience import sender_of
+from handlers.slack.work.progress import LiveMessage
 from handlers.slack.workspace import Workspace
 
 # Of Slack's 50 a minute; follow-ups in cold threads need the rest.
@@ -78,7 +80,7 @@ def learning_task(workspace: Workspace) -> Task[Learn]:
     reads, edits = Allowance(_READS_A_MINUTE), Allowance(_PROGRESS_EDITS_A_MINUTE)
 
     async def run(job: Job, request: Learn) -> None:
-        actor = await workspace.readers.actor(job.sender)
+        actor = await sender_of(job, workspace.readers, request.channel)
         announcement = PostedMessage(workspace.api, job, "announcement", request.channel)
         if request.undo:
             await _undo(workspace, job, request.channel, actor, announcement)
