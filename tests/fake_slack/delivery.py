@@ -170,6 +170,10 @@ class Delivery:
             task.add_done_callback(self._redeliveries.discard)
         return ack
 
+    async def redelivered(self):
+        """Wait until every event is acked or has had all its tries."""
+        await asyncio.gather(*self._redeliveries)
+
     async def _redeliver(self, envelope):
         for retry, seconds in enumerate(self.retry_delays, start=1):
             await asyncio.sleep(seconds)

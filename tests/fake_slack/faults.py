@@ -31,6 +31,7 @@ class Faults:
     """`method` is a Web API method, "response_url", "download" or "*".
 
     A fault hits the next `times` calls, or with `times=None` every call until `clear()`.
+    Each is returned, and setting its `times` to 0 ends that one alone.
     """
 
     def __init__(self):
@@ -39,23 +40,22 @@ class Faults:
     def fail(self, method, error="internal_error", *, status=200, retry_after=1, times=1):
         """Answer `ok: false`; or with `status`, a 429 or a 5xx. The call has no effect."""
         error = "ratelimited" if status == 429 else error
-        self._waiting.append(Fault(method, times, error, status, retry_after))
+        return self._add(Fault(method, times, error, status, retry_after))
 
     def delay(self, method, seconds, *, times=1):
         """Wait, then carry the call out."""
-        self._waiting.append(Fault(method, times, seconds=seconds))
+        return self._add(Fault(method, times, seconds=seconds))
 
     def hold(self, method):
         """Keep the next call waiting, even if its caller dies, until the fault's `release` is set.
 
         The fault's `times` is 0 once the call has arrived.
         """
-        self._waiting.append(Fault(method, 1, release=asyncio.Event()))
-        return self._waiting[-1]
+        return self._add(Fault(method, 1, release=asyncio.Event()))
 
     def lose_response(self, method, *, status=None, times=1):
         """Carry the call out, then cut the connection, or answer with a 5xx `status`."""
-        self._waiting.append(Fault(method, times, status=status or 200, loses_response=True))
+        return self._add(Fault(method, times, status=status or 200, loses_response=True))
 
     def clear(self):
         self._waiting.clear()
@@ -66,6 +66,10 @@ class Faults:
                 fault.times = fault.times and fault.times - 1
                 return fault
         return Fault()
+
+    def _add(self, fault):
+        self._waiting.append(fault)
+        return fault
 
 
 class RateTiers:
