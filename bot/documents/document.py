@@ -7,6 +7,8 @@ from bot.access import DocumentVersion, Provenance, Scope
 
 TERMINAL = "terminal"
 """The owner of all that is added with the footnote command."""
+REVIEWERS = "reviewers"
+"""The owner of what someone shared before they were deactivated."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from dataclasses import replace
 
 from bot.access import WORKSPACE
-from bot.documents.document import TERMINAL
+from bot.documents.document import REVIEWERS, TERMINAL
 from bot.documents.sources.opening import Sources
 from bot.documents.sources.source import Source
 from bot.ids import new_id
@@ -31,7 +31,7 @@ class Adder:
 
     async def add(self, source: Source, addition: Addition) -> AsyncIterator[Receipt]:
         """A receipt for each document in the source. The caller has checked the owner's rights."""
-        await self._live.current()
+        await self._live.sound()
         subscription = await self._subscription(source, addition)
         intake = Intake(self._records, self._publisher, addition, subscription, refreshing=False)
         async for receipt in intake.read(source):
@@ -50,7 +50,7 @@ class Adder:
         self, subscription: Subscription, source: Source | None = None
     ) -> AsyncIterator[Receipt]:
         """Read an origin again. A passing failure keeps the last good copy."""
-        await self._live.current()
+        await self._live.sound()
         threads = WORKSPACE if subscription.scope == "company" else None
         addition = Addition(subscription.owner, subscription.scope, subscription.labels, threads)
         intake = Intake(self._records, self._publisher, addition, subscription, refreshing=True)
@@ -73,7 +73,7 @@ class Adder:
 
     async def _tell_owner(self, receipt: Receipt) -> None:
         document = receipt.document
-        if document and document.owner != TERMINAL:
+        if document and document.owner not in (TERMINAL, REVIEWERS):
             text = (
                 f"I withdrew “{document.title}”, because {document.source} is gone. "
                 "If it has moved, add its new address."

@@ -25,6 +25,7 @@ class Ready:
     content: Content
     entry: Entry
     replaces: bool
+    embedder: str
 
 
 class Publisher:
@@ -38,11 +39,11 @@ class Publisher:
 
     async def prepare(self, stored: Stored, content: Content, *, replaces: bool) -> Ready:
         """The slow part, which needs no lock."""
-        known = {}
+        embedder, known = self._embedder.name, {}
         if replaces:
             known = await (await self._live.current()).vectors_of([stored.document.id])
         entry = await make_entry(stored.document, content, known, self._embedder, self._settings)
-        return Ready(replace(stored, document=entry.document), content, entry, replaces)
+        return Ready(replace(stored, document=entry.document), content, entry, replaces, embedder)
 
     async def publish(
         self,
@@ -64,15 +65,12 @@ class Publisher:
             if not batch:
                 return {}
             index = await self._live.current()
+            batch = [await self._for_live_index(ready) for ready in batch]
             documents = await records.changes.reserve([ready.stored.document for ready in batch])
             pairs = list(zip(batch, documents, strict=True))
             await index.put([replace(ready.entry, document=new) for ready, new in pairs])
-            await records.changes.publish(
-                [
-                    Edition(replace(ready.stored, document=new), ready.content)
-                    for ready, new in pairs
-                ]
-            )
+            editions = [Edition(replace(r.stored, document=new), r.content) for r, new in pairs]
+            await records.changes.publish(editions, "footnote" if refreshing else None)
             await index.keep_only(
                 [DocumentVersion(new.id, new.version) for new in documents if new.version > 1]
             )
@@ -95,6 +93,12 @@ class Publisher:
         async with self._live.writing():
             await self._records.changes.remove([document.id], "footnote", "its source is gone")
             await (await self._live.stored()).remove([document.id])
+
+    async def _for_live_index(self, ready: Ready) -> Ready:
+        """A reindex may have changed the embedder since this was prepared."""
+        if ready.embedder == self._embedder.name:
+            return ready
+        return await self.prepare(ready.stored, ready.content, replaces=ready.replaces)
 
     async def _with_current_readers(self, batch: Sequence[Ready]) -> list[Ready]:
         """Embedding takes long enough for someone to re-scope or remove what is being replaced."""

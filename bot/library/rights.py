@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from bot.access import BROAD_SCOPES, Audience, Scope
-from bot.documents.document import TERMINAL, Document
+from bot.documents.document import REVIEWERS, TERMINAL, Document
 from bot.errors import BotError
 from bot.settings import Settings
 
@@ -28,7 +28,8 @@ class Actor:
 
     def may_change(self, document: Document) -> bool:
         owns = document.owner == self.id and self.member and self.may_read(document.scope)
-        return self.is_operator or owns
+        inherited = document.owner == REVIEWERS and self.may_review(document)
+        return self.is_operator or owns or inherited
 
     def may_review(self, document: Document) -> bool:
         return self.reviewer and self.may_read(document.scope)

@@ -5,6 +5,7 @@ from typing import Any
 from bot.settings.answering import AnsweringSettings
 from bot.settings.deployment import DeploymentSettings
 from bot.settings.reading import ReadingSettings
+from bot.settings.retention import RetentionSettings
 from bot.settings.retrieval import RetrievalSettings
 from bot.settings.sources import SourceSettings
 from bot.settings.workspace import WorkspaceSettings
@@ -13,6 +14,7 @@ from bot.settings.workspace import WorkspaceSettings
 class Settings(
     WorkspaceSettings,
     DeploymentSettings,
+    RetentionSettings,
     SourceSettings,
     ReadingSettings,
     RetrievalSettings,

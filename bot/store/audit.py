@@ -42,24 +42,24 @@ class Audit:
             await record(connection, actor, action, "", "", detail)
 
     async def latest(
-        self, limit: int, *, document: str | None, actor: str | None, since: datetime | None
+        self, limit: int, *, names: Collection[str], actor: str | None, since: datetime | None
     ) -> list[AuditEntry]:
-        """Oldest first. `document` is an id, a source or a file's name."""
+        """Oldest first. Any `names` are ids, sources or files' names of the documents wanted."""
         query = select(_table).order_by(_table.c.id.desc()).limit(limit)
-        if document is not None:
+        if names:
             named = or_(
-                _table.c.document_id == document,
-                _table.c.source == document,
-                _table.c.source.endswith(f"/{document}", autoescape=True),
+                _table.c.document_id.in_(names),
+                _table.c.source.in_(names),
+                *(_table.c.source.endswith(f"/{name}", autoescape=True) for name in names),
             )
             query = query.where(_table.c.document_id.in_(select(_table.c.document_id).where(named)))
         if actor is not None:
             query = query.where(_table.c.actor == actor)
         if since is not None:
             query = query.where(_table.c.at >= since.timestamp())
-        names = [name for name in AuditEntry.__dataclass_fields__ if name != "at"]
+        fields = [name for name in AuditEntry.__dataclass_fields__ if name != "at"]
         return [
-            AuditEntry(datetime.fromtimestamp(row["at"], UTC), *(row[name] for name in names))
+            AuditEntry(datetime.fromtimestamp(row["at"], UTC), *(row[name] for name in fields))
             for row in reversed(await self._database.rows(query))
         ]
 

@@ -6,11 +6,10 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from sqlalchemy import delete, insert, select, update
-from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.documents.content import Content
 from bot.documents.document import Document
-from bot.store import schema
+from bot.store import audit, schema
 from bot.store.codec import encode
 from bot.store.database import Database, in_batches
 from bot.store.documents import CORPUS_COUNTER, Stored
@@ -56,8 +55,8 @@ class DocumentChanges:
                 reserved.append(replace(document, id=document_id, version=version))
         return reserved
 
-    async def publish(self, editions: Sequence[Edition]) -> None:
-        """Make reserved versions the current ones, all at once."""
+    async def publish(self, editions: Sequence[Edition], by: str | None = None) -> None:
+        """Make reserved versions the current ones, all at once. `by` is who, if not the owners."""
         contents = schema.contents
         async with self._database.transaction() as connection:
             for edition in editions:
@@ -75,7 +74,8 @@ class DocumentChanges:
                     )
                 )
                 detail = f"version {document.version}, {document.scope}"
-                await _audit(connection, document.owner, "added", document.id, detail)
+                actor = by or document.owner
+                await audit.record(connection, actor, "added", document.id, document.source, detail)
             await connection.execute(self._state.incrementing(CORPUS_COUNTER))
 
     async def confirm(self, unchanged: Sequence[Stored]) -> None:
@@ -93,7 +93,7 @@ class DocumentChanges:
             for document in changed:
                 same = _table.c.id == document.id
                 await connection.execute(update(_table).where(same).values(_columns(document)))
-                await _audit(connection, actor, action, document.id, detail)
+                await audit.record(connection, actor, action, document.id, document.source, detail)
             await connection.execute(self._state.incrementing(CORPUS_COUNTER))
 
     async def remove(self, ids: Collection[str], actor: str, reason: str) -> None:
@@ -101,13 +101,15 @@ class DocumentChanges:
         async with self._database.transaction() as connection:
             for batch in in_batches(ids):
                 await connection.execute(delete(contents).where(contents.c.document_id.in_(batch)))
-                removed = await connection.scalars(
-                    delete(_table).where(_table.c.id.in_(batch)).returning(_table.c.id)
+                removed = await connection.execute(
+                    delete(_table)
+                    .where(_table.c.id.in_(batch))
+                    .returning(_table.c.id, _table.c.source)
                 )
-                for document_id in removed.all():
+                for document_id, source in removed.all():
                     erasure = {"document_id": document_id, "removed_at": time.time()}
                     await connection.execute(insert(schema.erasures).values(erasure))
-                    await _audit(connection, actor, "removed", document_id, reason)
+                    await audit.record(connection, actor, "removed", document_id, source, reason)
             await connection.execute(self._state.incrementing(CORPUS_COUNTER))
 
     async def discard_pending(self) -> None:
@@ -139,10 +141,3 @@ def _columns(document: Document) -> dict[str, Any]:
 
 def _freshness(stored: Stored) -> dict[str, Any]:
     return {"origin_id": stored.origin_id, "validator": stored.validator, "digest": stored.digest}
-
-
-async def _audit(
-    connection: AsyncConnection, actor: str, action: str, document_id: str, detail: str
-) -> None:
-    entry = {"actor": actor, "action": action, "document_id": document_id, "detail": detail}
-    await connection.execute(insert(schema.audit).values(at=time.time(), **entry))

@@ -164,6 +164,6 @@ audit = Table(
     Column("actor", Text, nullable=False),
     Column("action", Text, nullable=False),
     Column("document_id", Text, nullable=False),
-    Column("source", Text, nullable=False, server_default=""),
+    Column("source", Text, nullable=False),
     Column("detail", Text, nullable=False),
 )

@@ -73,8 +73,11 @@ async def _check_index(settings: Settings) -> str:
         layout = await engine.index.layout()
         if layout is None:
             return "no documents yet"
-        held = sum((await (await engine.index.current()).versions()).values())
+        engine.index.agree_with(layout)
+        held = await engine.index.held()
     recorded = sum(document.chunks for document in documents)
+    if held is None:
+        raise BotError("The index is lost or damaged. Run `footnote reindex`.")
     if held < recorded:
         raise BotError(f"The index has {held:,} of {recorded:,} passages. Run `footnote reindex`.")
     if layout.chunking != chunking_signature(settings):

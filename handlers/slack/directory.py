@@ -6,6 +6,7 @@ from collections.abc import Collection
 
 from bot.people import Person, Standing
 from bot.store.records import Records
+from bot.upkeep import note_departure
 from handlers.slack.api import SLACK_ERRORS, Payload, SlackApi, SlackRefusedError
 from handlers.slack.credentials import Identity
 
@@ -58,6 +59,8 @@ class Directory:
     async def note_change(self, user: Payload) -> Person:
         person = self._parse(user)
         await self._records.people.save([person], time.time())
+        if person.standing is Standing.DEACTIVATED:
+            await note_departure(self._records.jobs)
         return person
 
     async def _known(self, ids: Collection[str]) -> dict[str, Person]:

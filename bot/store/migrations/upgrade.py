@@ -16,17 +16,20 @@ def stored_format(connection: Connection) -> str | None:
     return None if found is None else str(found)
 
 
+def refuse_newer(stored: str | None, subject: str) -> None:
+    if stored is not None and stored > FORMAT:
+        raise BotError(
+            f"{subject} in format {stored}, and this release reads up to {FORMAT}. "
+            "Upgrade Footnote."
+        )
+
+
 def upgrade(connection: Connection) -> None:
     # Alembic is slow to import, and most starts don't need it.
     from alembic import command
     from alembic.config import Config
 
-    stored = stored_format(connection)
-    if stored is not None and stored > FORMAT:
-        raise BotError(
-            f"The records are in format {stored}, and this release reads up to {FORMAT}. "
-            "Upgrade Footnote."
-        )
+    refuse_newer(stored_format(connection), "The records are")
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(Path(__file__).parent).replace("%", "%%"))
     command.upgrade(config, FORMAT)

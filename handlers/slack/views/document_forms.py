@@ -1,7 +1,7 @@
 """The forms that add documents and change them."""
 
 from bot.access import Scope
-from bot.documents.document import Document
+from bot.documents.document import REVIEWERS, Document
 from handlers.slack.api import Payload
 from handlers.slack.views.blocks import Block
 from handlers.slack.views.forms import choice, field, modal, text_box, tick_box
@@ -33,7 +33,8 @@ def change_form(
     user: str, channel: str | None, reference: str, first: Document, *, reviewer: bool
 ) -> Payload:
     """Its owner sets the readers. A reviewer says whether it is official."""
-    blocks = _readers(user, channel, first.scope) if first.owner == user else []
+    is_theirs = first.owner == user or (reviewer and first.owner == REVIEWERS)
+    blocks = _readers(user, channel, first.scope) if is_theirs else []
     blocks.append(_expiry(first.expires))
     if reviewer:
         box = tick_box("It wins over notes and threads", ticked=first.official)

@@ -15,7 +15,7 @@ def upgrade() -> None:
         sa.Column("actor", sa.Text(), nullable=False),
         sa.Column("action", sa.Text(), nullable=False),
         sa.Column("document_id", sa.Text(), nullable=False),
-        sa.Column("source", sa.Text(), nullable=False, server_default=""),
+        sa.Column("source", sa.Text(), nullable=False),
         sa.Column("detail", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("id"),
     )
