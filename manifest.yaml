@@ -1,5 +1,6 @@
 # Create the app at https://api.slack.com/apps with "From a manifest".
-# This one is for Socket Mode. `footnote manifest --url URL` prints one for HTTP.
+# This one is for Socket Mode. `footnote manifest --url URL` prints one for HTTP, and
+# `footnote manifest --agent-view` one with Slack's agent view, which guests can't use.
 display_information:
   name: Footnote
   description: Answers your team's questions from your team's own documents, with citations.
@@ -9,13 +10,13 @@ features:
     display_name: Footnote
     always_online: true
   app_home:
-    home_tab_enabled: false
+    home_tab_enabled: true
     messages_tab_enabled: true
     messages_tab_read_only_enabled: false
   slash_commands:
     - command: /footnote
       description: Add, list and ask about your team's documents
-      usage_hint: add | ask | search | list | remove | status | help
+      usage_hint: add | ask | search | list | remove | flags | settings | status | help
       should_escape: true
   shortcuts:
     - name: Add to Footnote
@@ -44,10 +45,13 @@ oauth_config:
       - im:read
       - mpim:read
       - users:read
+      # Offering user groups as a channel's experts.
+      - usergroups:read
 settings:
   event_subscriptions:
     bot_events:
       - app_mention
+      - app_home_opened
       - message.channels
       - message.groups
       - message.im

@@ -18,6 +18,8 @@ class Said:
     id: str
     author: str
     text: str
+    names_someone: bool = False
+    """Whether it mentions a person or a group, and so is addressed to them."""
 
 
 @dataclass(frozen=True, slots=True)

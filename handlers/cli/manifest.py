@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from handlers.cli.output import say
+from handlers.cli.output import note, say
 from handlers.cli.running import wrong_usage
 from handlers.packaged import packaged
 
@@ -14,6 +14,12 @@ def manifest(
         str | None,
         typer.Option(help="Where Slack reaches Footnote over HTTP, in place of Socket Mode."),
     ] = None,
+    agent_view: Annotated[
+        bool,
+        typer.Option(
+            "--agent-view", help="Turn on Slack's agent view. Guests can then not use the app."
+        ),
+    ] = False,
 ) -> None:
     """Print the manifest that creates the Slack app."""
     import yaml
@@ -27,4 +33,9 @@ def manifest(
         app["settings"]["event_subscriptions"]["request_url"] = endpoint
         app["settings"]["interactivity"]["request_url"] = endpoint
         app["features"]["slash_commands"][0]["url"] = endpoint
+    if agent_view:
+        description = app["display_information"]["description"]
+        app["features"]["agent_view"] = {"agent_description": description}
+        app["oauth_config"]["scopes"]["bot"].append("assistant:write")
+        note("Slack doesn't let guests use an app that has the agent view.")
     say(yaml.safe_dump(app, sort_keys=False, width=200).rstrip())

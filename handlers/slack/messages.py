@@ -10,6 +10,7 @@ from handlers.slack.directory import Directory
 
 _PEOPLES_SUBTYPES = (None, "file_share", "thread_broadcast", "me_message")
 _USER = re.compile(r"<@([UW]\w+)")
+_SOMEONE = re.compile(r"<(?:@[UW]|!subteam\^)")
 _IN_CHANNEL = re.compile(r"\bin:\s?<#(\w+)[^>]*>", re.IGNORECASE)
 _LINK = re.compile(r"<([a-z][a-z0-9+.-]*://[^|>\s]+)(?:\|[^>]*)?>", re.IGNORECASE)
 _URL = re.compile(r"[a-z][a-z0-9+.-]*://\S+", re.IGNORECASE)
@@ -61,6 +62,11 @@ def well_formed(text: str) -> str:
 
 def without_mention(text: str, bot_user: str) -> str:
     return re.sub(rf"<@{bot_user}(?:\|[^>]*)?>[:,]?", "", text).strip()
+
+
+def names_someone(text: str) -> bool:
+    """Whether it mentions a person, an app or a user group."""
+    return bool(_SOMEONE.search(text))
 
 
 async def as_plain(texts: Iterable[str], directory: Directory) -> list[str]:

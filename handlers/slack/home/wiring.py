@@ -1,21 +1,22 @@
-"""The listeners, jobs and chores that this package adds to the app."""
+"""The listeners and jobs that this package adds to the app."""
 
 from typing import Any
 
 from slack_bolt.async_app import AsyncApp
 
 from bot.jobs.job import Task
-from bot.jobs.schedule import Chore
+from handlers.slack.home.drawing import home_task
+from handlers.slack.home.introduction import introduction_task
+from handlers.slack.home.listeners import register_home
+from handlers.slack.home.managing import managing_tasks
+from handlers.slack.home.settings import register_settings
 from handlers.slack.workspace import Workspace
 
 
 def register(app: AsyncApp, workspace: Workspace) -> None:
-    pass
+    register_home(app, workspace)
+    register_settings(app, workspace)
 
 
 def tasks(workspace: Workspace) -> list[Task[Any]]:
-    return []
-
-
-def chores(workspace: Workspace) -> list[Chore]:
-    return []
+    return [home_task(workspace), introduction_task(workspace), *managing_tasks(workspace)]

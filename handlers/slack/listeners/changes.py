@@ -3,6 +3,7 @@
 from slack_bolt.async_app import AsyncApp
 
 from handlers.slack.api import Payload
+from handlers.slack.home.introduction import Invited
 from handlers.slack.sources.files import FILE
 from handlers.slack.work.following import ChannelChanged, FileDeleted
 from handlers.slack.workspace import Workspace
@@ -21,10 +22,12 @@ def register_changes(app: AsyncApp, workspace: Workspace) -> None:
 
     @app.event("member_joined_channel")
     @app.event("member_left_channel")
-    async def note_membership(event: Payload) -> None:
+    async def note_membership(event: Payload, body: Payload) -> None:
         if event["user"] == workspace.identity.user_id:
             # Slack lists a person's private channels only where the bot is too.
             await readers.note_change()
+            if event["type"] == "member_joined_channel":
+                await follow(Invited(event["channel"]), body)
         else:
             await readers.note_change(event["channel"], event["user"])
 
@@ -43,12 +46,14 @@ def register_changes(app: AsyncApp, workspace: Workspace) -> None:
     async def note_new_id(event: Payload, body: Payload) -> None:
         await readers.note_change()
         old, new = event["old_channel_id"], event["new_channel_id"]
+        await workspace.engine.channels.renumber(old, new)
         await follow(ChannelChanged(old, "renumbered", new), body)
 
     @app.event("channel_deleted")
     @app.event("group_deleted")
     async def note_channel_deletion(event: Payload, body: Payload) -> None:
         await readers.note_change()
+        await workspace.engine.channels.forget(event["channel"])
         await follow(ChannelChanged(event["channel"], "deleted"), body)
 
     @app.event("file_deleted")

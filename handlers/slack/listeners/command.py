@@ -3,13 +3,14 @@
 from slack_bolt.async_app import AsyncAck, AsyncApp
 
 from handlers.slack.api import Payload
+from handlers.slack.home.settings import offer_settings_form
 from handlers.slack.listeners.documents import offer_add_form, offer_change_form
 from handlers.slack.listeners.interactions import Gesture
 from handlers.slack.messages import only_urls, well_formed
 from handlers.slack.outlets import ephemeral
 from handlers.slack.views.answers import WORKING
-from handlers.slack.views.blocks import Message, context, notice
-from handlers.slack.views.library import HELP
+from handlers.slack.views.blocks import Message, notice, section
+from handlers.slack.views.help import help_message
 from handlers.slack.views.receipts import reading_message
 from handlers.slack.views.text import line
 from handlers.slack.work.additions import Add
@@ -50,14 +51,24 @@ async def _dispatch(
         if argument.casefold() not in ("", "stop", "undo", "off"):
             return notice("Use /footnote learn or /footnote unlearn, in the channel itself.")
         await accept(Learn(channel, url, undo=verb == "unlearn" or bool(argument)))
+    elif verb == "settings":
+        await workspace.promptly(offer_settings_form(workspace, Gesture.of(payload)))
     elif verb in VERBS:
         await accept(Command(verb, argument, user, channel, url))
-        return WORKING if verb in ("ask", "search") else None
-    elif verb in ("", "help"):
-        return HELP
+        return WORKING if verb in ("ask", "search", "preview") else None
     else:
-        return Message(HELP.text, [context(f"I have no “{line(verb, 60)}” command."), *HELP.blocks])
+        return _help(workspace, verb)
     return None
+
+
+def _help(workspace: Workspace, verb: str) -> Message:
+    how_to = help_message(workspace.engine.settings)
+    if verb in ("", "help"):
+        return how_to
+    unknown = (
+        f"I have no “{line(verb, 60)}” command. To ask a question, start with `/footnote ask`."
+    )
+    return Message(unknown, [section(unknown), *how_to.blocks])
 
 
 def _addition(argument: str, channel: str, response_url: str) -> Add:

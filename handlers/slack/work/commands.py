@@ -1,24 +1,26 @@
 """The slash commands that look things up. Only their sender sees the reply."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from bot.answering.answer import Answer, Place, Question
 from bot.errors import BotError
 from bot.jobs.job import Job, Lane, Task
 from bot.words import clip, count
+from handlers.slack.home.preview import parse_preview, preview_venue
+from handlers.slack.home.settings import describe_settings
 from handlers.slack.messages import as_plain
 from handlers.slack.outlets import PrivateReply
 from handlers.slack.readers import ReadersUnknownError, is_dm
 from handlers.slack.views.answers import answer_message
 from handlers.slack.views.blocks import Message, notice
-from handlers.slack.views.library import PAGE_SIZE, list_message, status_message
+from handlers.slack.views.library import PAGE_SIZE, list_message, page_count, status_message
 from handlers.slack.views.passages import search_message
 from handlers.slack.views.scopes import NOT_INVITED, limit_of
 from handlers.slack.views.text import line
 from handlers.slack.work.settling import settle
-from handlers.slack.work.venue import Venue, private_venue
+from handlers.slack.work.venue import Venue, private_venue, tag_notices
 from handlers.slack.workspace import Workspace
 
 
@@ -33,6 +35,12 @@ class Command:
 
 
 Verb = Callable[[Workspace, Job, Command], Awaitable[Message]]
+
+_EXAMPLE = "How much leave do I get?"
+_NO_LIMITS = (
+    "Everyone here is a full member, so my replies here use the documents for the workspace, "
+    "the company, everyone, and this conversation."
+)
 
 
 def command_task(workspace: Workspace) -> Task[Command]:
@@ -55,37 +63,72 @@ async def _argument(workspace: Workspace, command: Command, example: str) -> str
     return text
 
 
-async def _ask(workspace: Workspace, job: Job, command: Command) -> Message:
-    question = Question(await _argument(workspace, command, "How much leave do I get?"))
+async def _question(
+    workspace: Workspace, command: Command, example: str, channel: str | None
+) -> Question:
+    """Restricted to the tags of `channel`, if it has any."""
+    tags = (await workspace.engine.channels.get(channel)).tags if channel else ()
+    return Question(await _argument(workspace, command, example), tags=tags)
 
+
+async def _ask(workspace: Workspace, job: Job, command: Command) -> Message:
+    question = await _question(workspace, command, _EXAMPLE, command.channel)
+    venue_now = partial(private_venue, workspace.readers, command.user)
+    return await _answer(workspace, job, command, question, venue_now, "You asked")
+
+
+async def _preview(workspace: Workspace, job: Job, command: Command) -> Message:
+    preview = parse_preview(command.argument, command.channel)
+    venue_now = partial(preview_venue, workspace, command.user, preview.channel)
+    asking = replace(command, argument=preview.question)
+    question = await _question(workspace, asking, f"guest {_EXAMPLE}", preview.channel)
+    whose = f"<#{preview.channel}>" if preview.channel else "a guest"
+    return await _answer(workspace, job, command, question, venue_now, f"A preview for {whose}")
+
+
+async def _answer(
+    workspace: Workspace,
+    job: Job,
+    command: Command,
+    question: Question,
+    venue_now: Callable[[], Awaitable[Venue]],
+    heading: str,
+) -> Message:
     async def write(venue: Venue) -> Answer:
         return await workspace.engine.answerer.answer(question, venue.audience)
 
     def place(venue: Venue) -> Place:
         return Place(command.channel, venue.talk_scope)
 
-    venue_now = partial(private_venue, workspace.readers, command.user)
     settled = await settle(
         workspace.engine, job.id, command.user, place, venue_now, write, private=True
     )
     assert settled is not None
     trace, venue = settled
-    return answer_message(trace.answer, venue.notices, f"You asked: {line(question.text, 300)}")
+    notices = [*venue.notices, *tag_notices(question.tags, found=not trace.answer.abstained)]
+    return answer_message(trace.answer, notices, f"{heading}: {line(question.text, 300)}")
 
 
 async def _search(workspace: Workspace, _job: Job, command: Command) -> Message:
-    question = Question(await _argument(workspace, command, "parental leave"))
+    question = await _question(workspace, command, "parental leave", command.channel)
     venue = await private_venue(workspace.readers, command.user)
-    found = await workspace.engine.answerer.search(question, venue.audience)
-    return search_message(found.retrieval.passages, venue.notices)
+    found = (await workspace.engine.answerer.search(question, venue.audience)).retrieval.passages
+    # The search took time, in which the person may have left a channel.
+    venue = await private_venue(workspace.readers, command.user)
+    passages = [each for each in found if each.document.scope in venue.audience.scopes]
+    return search_message(passages, [*venue.notices, *tag_notices(question.tags, found=False)])
 
 
 async def _list(workspace: Workspace, _job: Job, command: Command) -> Message:
+    if command.argument and not command.argument.isdecimal():
+        raise BotError(
+            "Give a page number, like this: /footnote list 2. "
+            "To find a document, use /footnote search."
+        )
     documents = workspace.engine.records.documents
     audience = await workspace.readers.alone(command.user)
     totals = await documents.totals(audience)
-    wanted = int(command.argument[:9]) if command.argument.isdecimal() else 1
-    page = max(1, min(wanted, -(-totals.documents // PAGE_SIZE)))
+    page = max(1, min(int(command.argument[:9] or 1), page_count(totals, PAGE_SIZE)))
     listed = await documents.page(audience, (page - 1) * PAGE_SIZE, PAGE_SIZE)
     return list_message(listed, totals, page)
 
@@ -93,13 +136,12 @@ async def _list(workspace: Workspace, _job: Job, command: Command) -> Message:
 async def _status(workspace: Workspace, _job: Job, command: Command) -> Message:
     engine = workspace.engine
     totals = await engine.records.documents.totals(await workspace.readers.alone(command.user))
-    here = await describe_limits(workspace, command.channel, command.user)
-    if here is None and is_dm(command.channel):
-        here = "In a DM with me, I answer from all that you may read."
-    here = here or (
-        "Everyone here is a full member, so my replies here use the documents for the workspace, "
-        "the company, everyone, and this conversation."
-    )
+    if is_dm(command.channel):
+        here = ["In a DM with me, I answer from all that you may read."]
+    else:
+        limits = await describe_limits(workspace, command.channel, command.user)
+        settings = await engine.channels.get(command.channel)
+        here = [limits or _NO_LIMITS, await describe_settings(workspace, settings)]
     return status_message(totals, engine.settings, engine.chat is not None, here)
 
 
@@ -126,7 +168,7 @@ async def _flags(workspace: Workspace, _job: Job, command: Command) -> Message:
 
 async def describe_limits(workspace: Workspace, channel: str, user: str) -> str | None:
     """What keeps the bot from answering fully in a conversation, if anything does."""
-    if is_dm(channel):
+    if not channel or is_dm(channel):
         return None
     try:
         if not await workspace.readers.has_bot(channel):
@@ -138,6 +180,7 @@ async def describe_limits(workspace: Workspace, channel: str, user: str) -> str 
 
 VERBS: dict[str, Verb] = {
     "ask": _ask,
+    "preview": _preview,
     "search": _search,
     "list": _list,
     "status": _status,

@@ -1,4 +1,4 @@
-"""A mention or a DM: one reply in its thread, and perhaps a second for the asker alone."""
+"""A question in a message: one reply in its thread, and perhaps a second for the asker alone."""
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -6,29 +6,38 @@ from functools import partial
 
 from bot.access import Audience
 from bot.answering.answer import Answer, Place, Question, Trace
-from bot.answering.history import Said, history_of
+from bot.conversation import is_follow_up
 from bot.jobs.job import Job, Lane, Task
 from bot.retrieval.passage import Passage
 from handlers.slack.api import SlackRefusedError
-from handlers.slack.messages import Written, as_plain, without_mention
+from handlers.slack.home.agent_view import session_status
+from handlers.slack.messages import Written
 from handlers.slack.outlets import PostedMessage, PrivateReply, whisper
+from handlers.slack.pace import Allowance
 from handlers.slack.readers import is_dm
 from handlers.slack.views.answers import WORKING, answer_message, progress_message
 from handlers.slack.views.blocks import notice
-from handlers.slack.views.library import HELP
+from handlers.slack.views.help import help_message
 from handlers.slack.views.text import line
-from handlers.slack.work.progress import Allowance, LiveMessage
+from handlers.slack.work.progress import LiveMessage
 from handlers.slack.work.settling import settle
-from handlers.slack.work.venue import Venue, channel_venue, private_venue
+from handlers.slack.work.thread_context import read_thread
+from handlers.slack.work.venue import Venue, channel_venue, private_venue, tag_notices
 from handlers.slack.workspace import Workspace
 
 # Of the 50 edits a minute that Slack allows a workspace; final answers need the rest.
 _PROGRESS_EDITS_A_MINUTE = 15
+_ASKING_FOR_HELP = ("", "help", "add", "add this", "what can you do")
 _PARTIAL = "I couldn't read all of this thread, so I may have missed some of its context."
 _UNREAD_FILES = (
     "I didn't read the attached file. To have me use it, send it again and say “add this”."
 )
+_UNPROMPTED = "I answered without being mentioned, because the documents seem to cover this."
+_WITHDRAWN = "The documents have changed, and I'm no longer sure of an answer."
 _ONLY_YOU = "Only you can see this. It draws on documents that not everyone here may read."
+_SWITCHED_OFF = (
+    "A reviewer has switched me off in this conversation. Send me a DM, or use /footnote ask."
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,13 +45,16 @@ class Asked:
     message: Written
     shared: bool = False
     """Whether the event said that the channel is shared with another organisation."""
+    overheard: bool = False
+    """It has no mention and is not a DM, so it may rightly get no reply."""
 
 
 def question_task(workspace: Workspace) -> Task[Asked]:
     edits = Allowance(_PROGRESS_EDITS_A_MINUTE)
 
     async def run(job: Job, asked: Asked) -> None:
-        await _Turn(workspace, job, asked, edits).take()
+        async with session_status(workspace, asked.message):
+            await _Turn(workspace, job, asked, edits).take()
 
     async def report(job: Job, asked: Asked, failure: str) -> None:
         await _Turn(workspace, job, asked, edits).report(failure)
@@ -57,69 +69,82 @@ class _Turn:
         self._job = job
         self._message = message = asked.message
         self._shared = asked.shared
+        self._overheard = asked.overheard
+        self._unprompted = asked.overheard and message.thread == message.ts
         self._edits = edits
         self._reply = PostedMessage(workspace.api, job, "reply", message.channel, message.thread)
-        self._notices = [_UNREAD_FILES] if message.files else []
-        self._said: list[Said] = []
-        self._traces: list[Trace] = []
 
     async def take(self) -> None:
+        if not self._has_begun and not await self._is_wanted():
+            return
         try:
-            if not self._job.progress.get("answered") and self._reply.posted is None:
+            if self._reply.posted is None and not self._unprompted:
                 await self._reply.hint(WORKING)
-            await self._read_thread()
-            if not self._said[-1].text or self._said[-1].text.casefold() == "help":
-                await self._reply.show(HELP)
+            self._thread = await read_thread(self._workspace, self._message)
+            if self._thread.asked.text.casefold().rstrip("?!.") in _ASKING_FOR_HELP:
+                await self._explain()
                 return
             trace = await self._answer_here()
         except SlackRefusedError as error:
-            await self._tell_privately(
-                f"Slack wouldn't let me reply to your question ({error.code}). Ask me here instead."
-            )
+            if not self._overheard:
+                await self._tell_privately(
+                    f"Slack wouldn't let me reply to your question ({error.code}). "
+                    "Ask me here instead."
+                )
             return
         if trace and not trace.private:
+            await self._engine.channels.is_first_visit(self._message.channel, self._job.id)
             await self._answer_asker_alone(trace.answer)
 
     async def report(self, failure: str) -> None:
         """The channel's answer, once it is there, is never replaced by an error."""
+        if not self._has_begun and (self._unprompted or not await self._is_wanted()):
+            return
         if not self._job.progress.get("answered"):
             with suppress(SlackRefusedError):
                 await self._reply.show(notice(failure))
                 return
         await self._tell_privately(failure)
 
+    @property
+    def _has_begun(self) -> bool:
+        return bool(self._job.progress.get("reply") or self._job.progress.get("follows_up"))
+
+    async def _is_wanted(self) -> bool:
+        message = self._message
+        if (await self._engine.channels.get(message.channel)).off:
+            if not self._overheard:
+                await PrivateReply(
+                    self._workspace.api,
+                    self._job,
+                    channel=message.channel,
+                    thread=message.thread_ts,
+                ).show(notice(_SWITCHED_OFF))
+            return False
+        if self._overheard and not self._unprompted:
+            thread = await read_thread(self._workspace, message)
+            is_whole = not thread.partial and thread.asked.id == message.ts
+            if not (is_whole and is_follow_up(thread.asked, thread.before, thread.traces)):
+                return False
+            # The thread may have moved on by the time that this job is taken up again.
+            await self._job.remember(follows_up=True)
+        return True
+
+    async def _explain(self) -> None:
+        if not self._unprompted:
+            how_to = help_message(self._engine.settings)
+            await self._reply.show(notice(_UNREAD_FILES) if self._message.files else how_to)
+
     async def _tell_privately(self, text: str) -> None:
         await PrivateReply(self._workspace.api, self._job).show(notice(text))
 
-    async def _read_thread(self) -> None:
-        """The last of `_said` is then the question."""
-        message, workspace = self._message, self._workspace
-        earlier = await workspace.threads.before(message)
-        self._notices += [_PARTIAL] if earlier.partial else []
-        self._traces = await self._engine.records.traces.in_thread(message.channel, message.thread)
-        self._said = [
-            # The copy of a private answer starts a thread whose question was asked elsewhere.
-            Said(trace.place.message, trace.asker, trace.answer.question.text)
-            for trace in self._traces
-            if trace.place.conversation != message.channel and trace.place.message
-        ]
-        self._said += earlier.said
-        bare = without_mention(message.text, workspace.identity.user_id)
-        text, self._forwarded = await as_plain([bare, message.forwarded], workspace.directory)
-        if not text and self._forwarded:
-            text, self._forwarded = self._forwarded, ""
-        # A bare mention asks for an answer to the message above it.
-        if text or not self._said:
-            self._said.append(Said(message.ts, message.user, text))
-
     async def _question_for(self, audience: Audience) -> Question:
-        *before, asked = self._said
-        history = await history_of(before, self._traces, audience, self._engine.records.documents)
-        return Question(asked.text, history.exchanges, history.provenance, self._forwarded)
+        tags = (await self._engine.channels.get(self._message.channel)).tags
+        return await self._thread.question_for(audience, tags, self._engine.records.documents)
 
     def _place(self, venue: Venue) -> Place:
         message = self._message
-        return Place(message.channel, venue.talk_scope, message.thread, self._said[-1].id)
+        return Place(message.channel, venue.talk_scope, message.thread, self._thread.asked.id)
 
     async def _venue(self) -> Venue:
         message, readers = self._message, self._workspace.readers
@@ -131,15 +156,31 @@ class _Turn:
         job, private = self._job, is_dm(self._message.channel)
         if job.progress.get("answered"):
             return await self._engine.records.traces.get(job.id)
+        write = self._write_if_confident if self._unprompted else self._write
         settled = await settle(
-            self._engine, job.id, job.sender, self._place, self._venue, self._write, private=private
+            self._engine, job.id, job.sender, self._place, self._venue, write, private=private
         )
-        assert settled is not None
+        if settled is None:
+            if self._has_begun:
+                await self._reply.show(notice(_WITHDRAWN))
+            return None
         trace, venue = settled
-        await self._reply.show(answer_message(trace.answer, [*venue.notices, *self._notices]))
+        notices = [
+            *venue.notices,
+            *([_UNREAD_FILES] if self._message.files else []),
+            *([_PARTIAL] if self._thread.partial else []),
+            *([_UNPROMPTED] if self._unprompted else []),
+            *tag_notices(trace.answer.question.tags, found=not trace.answer.abstained),
+        ]
+        await self._reply.show(answer_message(trace.answer, notices))
         await self._note_post(trace, self._reply)
         await job.remember(answered=True)
         return trace
+
+    async def _write_if_confident(self, venue: Venue) -> Answer | None:
+        question = await self._question_for(venue.audience)
+        answer = await self._engine.answerer.answer(question, venue.audience)
+        return answer if answer.draft.is_confident else None
 
     async def _write(self, venue: Venue) -> Answer:
         question = await self._question_for(venue.audience)

@@ -29,7 +29,11 @@ async def settle(
     trace = await engine.records.traces.get(trace_id)
     for _ in range(_MOST_ATTEMPTS + 1):
         venue = await venue_now()
-        if trace and await engine.records.documents.usable(trace.answer.provenance, venue.audience):
+        if (
+            trace
+            and trace.answer.audience == venue.audience
+            and await engine.records.documents.usable(trace.answer.provenance, venue.audience)
+        ):
             return trace, venue
         if (answer := await make(venue)) is None:
             return None

@@ -1,5 +1,6 @@
 """Where a reply will appear, and what follows for what it may use."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.access import EVERYONE, Audience, Scope, channel_scope, user_scope
@@ -34,3 +35,11 @@ async def channel_venue(readers: Readers, channel: str, asker: str, *, shared: b
         return Venue(ANYONE, channel_scope(channel), (_READERS_UNKNOWN,))
     outside = Audience(frozenset({EVERYONE, channel_scope(channel)}))
     return Venue(outside if shared else conversation.audience, conversation.talk_scope)
+
+
+def tag_notices(tags: Sequence[str], *, found: bool) -> list[str]:
+    """Why a channel that is restricted to tags may have missed something, and where else to ask."""
+    if found or not tags:
+        return []
+    either = " or ".join(tags)
+    return [f"For this channel I search only documents tagged {either}. A DM has no such limit."]
