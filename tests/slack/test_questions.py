@@ -139,16 +139,44 @@ async def test_a_cold_cache_is_rebuilt_from_every_page_and_the_bots_turns_from_t
     assert "all of this thread" not in reply.visible_text
 
 
-async def test_a_thread_that_cannot_be_read_is_said_to_be_partial(bot, slack, ann, general):
-    await bot.start()
-    await bot.put("leave.md", LEAVE)
-    parent = slack.add_message(ann, general, "Planning my holidays")
-    slack.faults.fail("conversations.replies", status=429, retry_after=60)
+async def test_a_thread_that_cannot_be_read_to_its_end_is_used_in_part_and_said_to_be(
+    bot, slack, chat, redis, ann, bob, general
+):
+    await bot.start(chat=chat, redis=redis)
+    await bot.put("berlin.md", HOTELS)
+    parent = slack.add_message(ann, general, "Planning the trip to Berlin")
+    for number in range(39):
+        slack.add_message(bob, general, f"remark {number}", thread_ts=parent.ts)
+    slack.page_size = 15
+    slack.faults.delay("conversations.replies", 0)
+    slack.faults.fail("conversations.replies", status=429, retry_after=600, times=None)
+    chat.queue(*["What is the meal allowance in Berlin?", "It is 45 euros a day [1]."] * 2)
 
-    reply = await bot.ask(ann, general, "How many days of leave do I get?", thread_ts=parent.ts)
+    reply = await bot.ask(ann, general, "and meals?", thread_ts=parent.ts)
 
-    assert "25 days" in reply.visible_text
+    assert "45 euros" in reply.visible_text
     assert "couldn't read all of this thread" in reply.visible_text
+    for known in ("trip to Berlin", "remark 13", "and meals?"):
+        assert known in str(chat.requests[0])
+
+    await slack.say(bob, general, "We leave on Monday", thread_ts=parent.ts)
+    asked = len(chat.requests)
+    await bot.ask(ann, general, "is that for each day?", thread_ts=parent.ts)
+    for cached in ("trip to Berlin", "We leave on Monday"):
+        assert cached in str(chat.requests[asked])
+
+
+async def test_a_mention_edited_into_an_old_message_does_not_hide_its_replies(
+    bot, slack, ann, bob, general
+):
+    await bot.start()
+    await bot.put("parking.md", PARKING)
+    parent = slack.add_message(ann, general, "Office news")
+    slack.add_message(bob, general, "Is parking at the garage free?", thread_ts=parent.ts)
+    await slack.edit(general, parent.ts, f"Office news <@{BOT_USER}>")
+    await bot.idle()
+
+    assert "free for staff" in (await bot.ask(bob, general, "", thread_ts=parent.ts)).visible_text
 
 
 async def test_a_bare_mention_answers_the_message_above_or_else_explains(bot, slack, ann, general):
@@ -195,10 +223,22 @@ async def test_an_attached_file_is_said_to_be_unread(bot, slack, ann, general):
     await bot.start()
     picture = slack.add_file("error.png", b"\x89PNG\r\n", user=ann)
 
-    reply = await bot.ask(ann, general, "What does this error mean?", files=[picture])
-
-    assert "didn't read the attached file" in reply.visible_text
+    for reply in (
+        await bot.ask(ann, general, "What does this error mean?", files=[picture]),
+        await bot.ask(ann, general, "", files=[picture]),
+        await bot.dm(ann, "what does this error mean", files=[picture]),
+    ):
+        assert "didn't read the attached file" in reply.visible_text
     assert await bot.documents() == []
+
+
+async def test_a_polite_request_to_add_a_file_is_not_a_question(bot, slack, ann, general):
+    await bot.start()
+
+    await slack.mention(ann, general, "Can you add this?", files=[slack.add_file("l.md", LEAVE)])
+    await bot.idle()
+
+    assert [document.title for document in await bot.documents()] == ["Leave policy"]
 
 
 async def test_a_forwarded_message_is_context_and_never_a_source(bot, slack, chat, ann, general):

@@ -1,0 +1,20 @@
+import pytest
+
+from tests.slack.conftest import ann, bob, bot  # noqa: F401
+
+
+@pytest.fixture
+def rita(slack):
+    """A reviewer."""
+    return slack.add_user("rita", "admin")
+
+
+@pytest.fixture
+def general(slack, ann, bob, rita):  # noqa: F811
+    return slack.add_channel("general", [ann, bob, rita])
+
+
+@pytest.fixture
+def no_upkeep(monkeypatch):
+    """For records that stand in for documents, which upkeep would try to index."""
+    monkeypatch.setattr("handlers.slack.server.chores", lambda engine: [])
