@@ -7,8 +7,10 @@ from bot.access import Audience
 from bot.answering.answer import Question
 from bot.evaluation.case import Case, Evidence, Expected
 from bot.evaluation.quotes import Wanted, covers
-from bot.retrieval.query import Exchange
 from bot.store.documents import Documents
+
+MODEL = "model"
+"""Who labelled a draft."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +21,8 @@ class Example:
     evidence: tuple[Wanted, ...] = ()
     reference: str | None = None
     answerable: bool = True
+    outdated: frozenset[str] = frozenset()
+    """The ids of documents that the answer must not cite."""
     stale: bool = False
     """Evidence was labelled, but none of it is in the documents that this audience may read."""
     must_pass: bool = False
@@ -32,11 +36,11 @@ def is_labelled(case: Case) -> bool:
     """A flag is an opinion until it is reviewed. A case without one was written to be run."""
     is_settled = case.status == "reviewed" or (case.status == "open" and not case.flags)
     expected = case.expected or Expected()
-    return is_settled and bool(expected.answer or expected.evidence or expected.decline)
+    return is_settled and expected != Expected()
 
 
 def is_model_labelled(case: Case) -> bool:
-    return getattr(case, "labelled_by", None) == "model"
+    return case.labelled_by == MODEL
 
 
 async def example_of(case: Case, documents: Documents) -> Example:
@@ -45,14 +49,14 @@ async def example_of(case: Case, documents: Documents) -> Example:
     labelled = () if expected.decline else expected.evidence
     looked_up = [await _look_up(each, audience, documents) for each in labelled]
     evidence = tuple(each for each in looked_up if each.documents)
-    history = tuple(Exchange(turn.question, turn.answer) for turn in case.history)
     return Example(
         case.id,
-        Question(case.question, history),
+        case.as_question(),
         audience,
         evidence,
         reference=None if expected.decline else expected.answer,
         answerable=not expected.decline,
+        outdated=frozenset(expected.outdated),
         stale=bool(labelled) and not evidence,
         must_pass=case.must_pass,
         model_labelled=is_model_labelled(case),

@@ -16,6 +16,8 @@ class Grade(StrEnum):
     RIGHT = "It gave the expected answer."
     VERIFIED = "A verified answer resolved it."
     RIGHTLY_DECLINED = "It declined, as it should."
+    NOT_OUTDATED = "It no longer cites the document that is out of date."
+    OUTDATED = "It cites a document that a reviewer marked as out of date."
     NOT_DECLINED = "It answered a question that it should decline."
     STALE = "Its evidence is no longer in the documents that its scopes may read."
     NOT_RETRIEVED = "The search didn't find the evidence."
@@ -26,14 +28,18 @@ class Grade(StrEnum):
 
     @property
     def passes(self) -> bool:
-        return self in (Grade.RIGHT, Grade.VERIFIED, Grade.RIGHTLY_DECLINED)
+        return self in (Grade.RIGHT, Grade.VERIFIED, Grade.RIGHTLY_DECLINED, Grade.NOT_OUTDATED)
 
 
 def grade(example: Example, answer: Answer) -> Grade:
     if not example.answerable:
         return Grade.RIGHTLY_DECLINED if answer.abstained else Grade.NOT_DECLINED
+    if any(passage.document.id in example.outdated for passage in answer.cited):
+        return Grade.OUTDATED
+    if not (example.reference or example.evidence or example.stale):
+        return Grade.NOT_OUTDATED
     correct = is_correct(example, answer)
-    if correct and is_verified(answer):
+    if correct and answer.verified:
         return Grade.VERIFIED
     is_sourced = cites_evidence(example, answer) or _rests_on_evidence(example, answer)
     if correct and (is_sourced or not example.evidence):
@@ -49,10 +55,6 @@ def grade(example: Example, answer: Answer) -> Grade:
     if example.evidence and not is_sourced:
         return Grade.NOT_CITED
     return Grade.WRONG
-
-
-def is_verified(answer: Answer) -> bool:
-    return any(passage.document.type == "verified" for passage in answer.cited)
 
 
 def has_evidence(example: Example, answer: Answer) -> bool:

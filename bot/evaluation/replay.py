@@ -10,7 +10,7 @@ from bot.answering.answer import Answer
 from bot.errors import BotError
 from bot.evaluation.case import Case
 from bot.evaluation.example import Example, example_of, is_labelled, is_model_labelled
-from bot.evaluation.grading import grade, is_verified
+from bot.evaluation.grading import grade
 
 if TYPE_CHECKING:
     from bot.engine import Engine
@@ -29,7 +29,7 @@ class Outcome:
     @property
     def verified(self) -> bool:
         """Whether a verified answer gave the reply, which then says nothing about retrieval."""
-        return self.answer is not None and is_verified(self.answer)
+        return self.answer is not None and self.answer.verified
 
     @property
     def conclusive(self) -> bool:
@@ -58,9 +58,11 @@ async def replay(engine: Engine, case: Case) -> Outcome:
     return await attempt(engine, await example_of(case, engine.records.documents))
 
 
-async def attempt(engine: Engine, example: Example) -> Outcome:
+async def attempt(engine: Engine, example: Example, *, verified: bool = True) -> Outcome:
     try:
-        answer = await engine.answerer.answer(example.question, example.audience)
+        answer = await engine.answerer.answer(
+            example.question, example.audience, fresh=True, verified=verified
+        )
     except BotError as error:
         return Outcome(example.id, False, str(error), example.must_pass, None)
     graded = await asyncio.to_thread(grade, example, answer)

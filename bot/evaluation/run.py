@@ -5,6 +5,9 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any, Literal, Self
 
+MODEL_LABELLED = "model-labelled"
+"""The tag of a case that `eval generate` drafted."""
+
 
 @dataclass(frozen=True, slots=True)
 class Figure:
@@ -51,8 +54,11 @@ class Result:
     must_pass: bool = False
     verified: bool = False
     """A verified answer gave the reply, so only the search behind it is in the figures."""
-    inconclusive: bool = False
-    """A store or the language model failed."""
+    error: bool = False
+    """It couldn't be asked at all, and `why` has the reason."""
+    model_failed: bool = False
+    confidence: float | None = None
+    """What `decline_below` was compared with."""
     tags: tuple[str, ...] = ()
     scores: Mapping[str, float] = field(default_factory=dict)
     """By group and name, such as `keyword/recall@5`. What doesn't apply to a case is absent."""

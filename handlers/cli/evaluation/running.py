@@ -1,0 +1,130 @@
+"""`eval run` and `eval runs`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from bot.errors import BotError
+from bot.words import clip, count
+from handlers.cli.evaluation.options import (
+    DataSet,
+    Limit,
+    Overrides,
+    Report,
+    Scratch,
+    all_is_well,
+    on_bench,
+    say_tables,
+    settings_with,
+    write_report,
+)
+from handlers.cli.output import AsJson, note, say, say_json, say_table
+from handlers.cli.running import wrong_usage
+
+if TYPE_CHECKING:
+    from bot.evaluation.bench import Bench
+    from bot.evaluation.run import Run
+
+_FAILURES_SHOWN = 10
+
+
+def run(
+    dataset: DataSet = None,
+    overrides: Overrides = None,
+    quick: Annotated[
+        bool, typer.Option("--quick", help="Skip the baseline and the sensitivity checks.")
+    ] = False,
+    retrieval_only: Annotated[
+        bool, typer.Option("--retrieval-only", help="Answer only the cases that must pass.")
+    ] = False,
+    judge: Annotated[
+        str | None, typer.Option(metavar="MODEL", help="Let this chat model grade answers too.")
+    ] = None,
+    limit: Limit = None,
+    scratch: Scratch = None,
+    report: Report = None,
+    as_json: AsJson = False,
+) -> None:
+    """Run the eval set or a data set. A failed must-pass case makes the exit status 1."""
+    if judge and retrieval_only:
+        raise wrong_usage("A judge grades answers. Leave out --judge or --retrieval-only.")
+    settings = settings_with(overrides)
+
+    async def work(bench: Bench) -> bool:
+        from bot.evaluation.report.pages import run_page
+        from bot.evaluation.report.tables import broken_promises, notes_of
+        from bot.evaluation.running import Depth, Plan, run_cases
+        from bot.evaluation.saved_runs import SavedRuns
+
+        depth = Depth.SEARCH if retrieval_only else Depth.ANSWERS if quick else Depth.PROBES
+        done = await run_cases(bench, settings, Plan(depth, judge=judge))
+        if as_json:
+            say_json(_row(done))
+        elif done.cases:
+            _print(done)
+        for line in notes_of(done):
+            note(line)
+        page = run_page(done)
+        if done.cases:
+            saved = SavedRuns(settings.data).save(done, page)
+            note(f"Report: {report or saved}")
+        elif not dataset:
+            note("The eval set has no labelled case yet. `footnote eval generate` drafts some.")
+        if report:
+            write_report(report, page)
+        unasked = [f"{case.id} couldn't be asked. {case.why}" for case in done.cases if case.error]
+        empty = [f"{dataset} has no question to run."] if dataset and not done.cases else []
+        return all_is_well([*done.problems, *empty, *unasked, *broken_promises(done)])
+
+    on_bench(work, dataset, scratch, limit, report)
+
+
+def runs(as_json: AsJson = False) -> None:
+    """List the saved runs, oldest first."""
+    from bot.evaluation.figures import PASSED, RECALL, figures_of, shown
+    from bot.evaluation.saved_runs import SavedRuns
+
+    saved, rows, problems = SavedRuns(settings_with(None).data), [], []
+    for run_id in saved.ids():
+        try:
+            each = saved.load(run_id)
+        except BotError as error:
+            problems.append(str(error))
+            continue
+        if as_json:
+            say_json(_row(each) | {"cases": len(each.cases)})
+        figures = figures_of(each)
+        scores = (shown(figures.get(name)) for name in (RECALL, PASSED))
+        rows.append((each.id, each.name, len(each.cases), *scores))
+    if not rows:
+        note("There are no runs yet. `footnote eval` makes one.")
+    elif not as_json:
+        say_table(("id", "set", "cases", "recall@5", "passed"), rows)
+    if not all_is_well(problems):
+        raise typer.Exit(1)
+
+
+def _row(done: Run) -> dict[str, Any]:
+    from bot.evaluation.figures import figures_of
+    from bot.store.codec import encode
+
+    figures = {name: encode(figure) for name, figure in figures_of(done).items()}
+    return {"id": done.id, "figures": figures, **encode(done)}
+
+
+def _print(done: Run) -> None:
+    from bot.evaluation.report.tables import Table, described, tables_of
+
+    say(f"Run {done.id} of {done.name}: {count(len(done.cases), 'case')}", "bold")
+    say(f"{described(done.corpus)}. Brackets are 95% intervals.\n")
+    say_tables(tables_of(done))
+    failed = sorted((c for c in done.cases if c.passed is False), key=lambda c: not c.must_pass)
+    rows = tuple(
+        (case.id, clip(case.text.question, 60) if case.text else "", case.why)
+        for case in failed[:_FAILURES_SHOWN]
+    )
+    if rows:
+        of = f"{len(rows)} of " if len(rows) < len(failed) else ""
+        say_tables([Table((f"Failed, {of}{count(len(failed), 'case')}", "", ""), rows)])
