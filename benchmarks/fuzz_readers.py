@@ -25,7 +25,9 @@ from tests.documents.readers.test_pdf_layout import BENEFITS, ruled
 from tests.documents.readers.test_slack import USERS, said
 from tests.documents.readers.test_text_formats import RST
 
-SLOW_SECONDS = 5
+SLOW_SECONDS = 3
+SECONDS_A_MEGABYTE = 20
+"""Allowed on top: a megabyte of tiny tables takes about half of this."""
 LIMIT = TokenLimit(254, lambda text: len(re.findall(r"[a-z]{1,6}|\S", text)))
 FRAGMENTS = [
     *(bytes([byte]) for byte in b"\0\xff\n\r\t \"'`*#|<>[](){}:;,.-=+\\&!0a"),
@@ -117,7 +119,8 @@ def faults(name: str, data: bytes, crashes: Crashes) -> list[str]:
                 text = embedded_text(item.content.title, chunk)
                 if LIMIT.count(text) > LIMIT.tokens or re.search("[\0\ud800-\udfff]", text):
                     crashes.found.append("a chunk that can't be embedded")
-    return crashes.found + ["slow"] * (time.process_time() - start > SLOW_SECONDS)
+    allowed = SLOW_SECONDS + SECONDS_A_MEGABYTE * len(data) / 2**20
+    return crashes.found + ["slow"] * (time.process_time() - start > allowed)
 
 
 def main() -> None:
