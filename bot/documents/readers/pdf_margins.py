@@ -14,6 +14,7 @@ Band = tuple[int, int]
 _MARGIN = 0.14
 """The share of the page's height, at the top and at the bottom, in which they are looked for."""
 _OUTER_MARGIN = 0.085
+_CHAPTER = re.compile(r"(?:chapter|appendix) \w{1,4}[.:] ", re.IGNORECASE)
 _FEWEST_IN_BAND = 4
 _EDGE_NUMBER = re.compile(r"^\d{1,4}(?= )|(?<= )\d{1,4}$")
 _NUMBER = r"(?:\d{1,5}|[ivx]{1,6})"
@@ -24,60 +25,74 @@ _NUMBER_IN_LINE = re.compile(rf"^{_NUMBER}\b|\b{_NUMBER}$|\b(?:page )?\d+ ?(?:of
 def without_running_lines(
     pages: Mapping[int, list[Part]], heights: Mapping[int, float], body_size: float
 ) -> dict[int, list[Part]]:
-    candidates = {n: dict(_in_margins(parts, heights[n])) for n, parts in pages.items()}
-    exact: dict[str, set[int]] = defaultdict(set)
-    numbered: dict[str, set[int]] = defaultdict(set)
-    for number, lines in candidates.items():
-        for line in lines.values():
-            exact[line.text].add(number)
-            numbered[_without_number(line, body_size)].add(number)
-    needed = 2 if len(pages) <= 3 else 3
-
-    def surely_runs(line: Line, number: int) -> bool:
-        on_pages = exact[line.text]
-        if line.size > body_size * 1.15:
-            # A title that most pages repeat still counts once.
-            return len(on_pages) >= max(needed, len(pages) / 2) and number - 1 in on_pages
-        return len(on_pages) >= needed or bool(_PAGE_NUMBER.fullmatch(line.text.lower()))
-
-    def is_outermost(line: Line, number: int) -> bool:
-        from_edge = min(line.box.bottom, heights[number] - line.box.top)
-        return from_edge < heights[number] * _OUTER_MARGIN and line.size <= body_size * 1.15
-
-    def seems_to_run(line: Line, number: int) -> bool:
-        """The same but for a number, as `Step 3` is too: so only in small type, or far out."""
-        is_modest = line.size < body_size or is_outermost(line, number)
-        return is_modest and len(numbered[_without_number(line, body_size)]) >= needed
-
-    # A footer that names each page's section never repeats, but stands where others do, or
-    # carries a number that keeps step with the page's.
-    bands: dict[Band, set[int]] = defaultdict(set)
-    steps: dict[tuple[Band, int], set[int]] = defaultdict(set)
-    for number, lines in candidates.items():
-        for line in lines.values():
-            if line.is_sideways or not is_outermost(line, number):
-                continue
-            if surely_runs(line, number) or seems_to_run(line, number):
-                bands[_band(line)].add(number)
-            for printed in _EDGE_NUMBER.findall(line.text):
-                steps[_band(line), int(printed) - number].add(number)
-    running = {
-        band
-        for band, on_pages in (*bands.items(), *((band, on) for (band, _), on in steps.items()))
-        if len(on_pages) >= max(_FEWEST_IN_BAND, len(pages) * 0.3)
-    }
-
+    margins = _Margins(pages, heights, body_size)
     kept = {}
     for number, parts in pages.items():
-        sure = {i for i, line in candidates[number].items() if surely_runs(line, number)}
-        likely = {
-            i
-            for i, line in candidates[number].items()
-            if seems_to_run(line, number) or (_band(line) in running and is_outermost(line, number))
-        }
-        dropped = sure | likely if len(sure | likely) < len(parts) else sure
+        candidates = margins.lines[number].items()
+        sure = {index for index, line in candidates if margins.repeats(line, number)}
+        likely = sure | {index for index, line in candidates if margins.seems_to_run(line, number)}
+        dropped = likely if len(likely) < len(parts) else sure
         kept[number] = [part for index, part in enumerate(parts) if index not in dropped]
     return kept
+
+
+class _Margins:
+    def __init__(
+        self, pages: Mapping[int, list[Part]], heights: Mapping[int, float], body_size: float
+    ) -> None:
+        self.lines = {n: dict(_in_margins(parts, heights[n])) for n, parts in pages.items()}
+        self._heights = heights
+        self._body_size = body_size
+        self._needed = 2 if len(pages) <= 3 else 3
+        self._exact: dict[str, set[int]] = defaultdict(set)
+        self._numbered: dict[str, set[int]] = defaultdict(set)
+        for line, number in self._each():
+            self._exact[line.text].add(number)
+            self._numbered[_without_number(line, body_size)].add(number)
+        self._bands = self._running_bands()
+
+    def repeats(self, line: Line, number: int) -> bool:
+        on_pages = self._exact[line.text]
+        if line.size > self._body_size * 1.15:
+            # A title that most pages repeat still counts once.
+            is_on_most = len(on_pages) >= max(self._needed, len(self.lines) / 2)
+            return is_on_most and number - 1 in on_pages
+        return len(on_pages) >= self._needed or bool(_PAGE_NUMBER.fullmatch(line.text.lower()))
+
+    def seems_to_run(self, line: Line, number: int) -> bool:
+        is_in_band = _band(line) in self._bands and self._is_outermost(line, number)
+        return is_in_band or self._repeats_but_for_a_number(line, number)
+
+    def _repeats_but_for_a_number(self, line: Line, number: int) -> bool:
+        """As `Step 3` does too: so only in small type, or far out."""
+        is_modest = line.size < self._body_size or self._is_outermost(line, number)
+        on_pages = self._numbered[_without_number(line, self._body_size)]
+        return is_modest and len(on_pages) >= self._needed
+
+    def _running_bands(self) -> set[Band]:
+        """Where headers and footers stand, since one that names each page's section never repeats.
+
+        Others there do repeat, or name a chapter, or have a number in step with the page's.
+        """
+        signs: dict[tuple[Band, int | None], set[int]] = defaultdict(set)
+        for line, number in self._each():
+            if line.is_sideways or not self._is_outermost(line, number):
+                continue
+            repeats = self.repeats(line, number) or self._repeats_but_for_a_number(line, number)
+            if repeats or _CHAPTER.match(line.text):
+                signs[_band(line), None].add(number)
+            for printed in _EDGE_NUMBER.findall(line.text):
+                signs[_band(line), int(printed) - number].add(number)
+        needed = max(_FEWEST_IN_BAND, len(self.lines) * 0.3)
+        return {band for (band, _), on_pages in signs.items() if len(on_pages) >= needed}
+
+    def _is_outermost(self, line: Line, number: int) -> bool:
+        height = self._heights[number]
+        from_edge = min(line.box.bottom, height - line.box.top)
+        return from_edge < height * _OUTER_MARGIN and line.size <= self._body_size * 1.15
+
+    def _each(self) -> Iterator[tuple[Line, int]]:
+        return ((line, n) for n, lines in self.lines.items() for line in lines.values())
 
 
 def _band(line: Line) -> Band:

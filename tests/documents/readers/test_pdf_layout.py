@@ -137,3 +137,9 @@ def test_a_cover_gives_the_title_and_its_author_heads_no_section():
     content = content_of("final-v2.pdf", pdf(cover, *pages))
     assert content.title == "Staff handbook"
     assert content.blocks[-1].section == ("Part C",)
+
+
+def test_a_header_that_names_the_chapter_and_the_section_is_dropped():
+    topics = ["Leave", "Parking", "Travel", "Meals"]
+    pages = [at(72, 40, f"Chapter 2. Rules: {t}") + at(72, 200, f"Ask about {t}.") for t in topics]
+    assert texts(content_of("a.pdf", pdf(*pages))) == [f"Ask about {topic}." for topic in topics]
