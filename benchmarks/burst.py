@@ -64,7 +64,7 @@ async def run(options: argparse.Namespace, folder: Path) -> bool:
             Replica(slack, folder / "data", OPENAI_BASE_URL=chat.url) as replica,
         ):
             burst = Burst(slack, replica, options.channels)
-            await workload.stock(replica, folder / "documents", known, sections=2)
+            await replica.command("add", workload.written(folder / "documents", known, sections=2))
             await replica.start()
             await workload.drained(replica, "library")
             alone = await burst.one_at_a_time(known[:SINGLES])

@@ -203,7 +203,7 @@ async def run(options: argparse.Namespace, folder: Path) -> bool:
         team = Team(slack, everything[:KNOWN], everything[KNOWN:], chance)
         for replica in replicas:
             await stack.enter_async_context(replica)
-        await workload.stock(replicas[0], folder / "documents", team.known)
+        await replicas[0].command("add", workload.written(folder / "documents", team.known))
         await asyncio.gather(*(replica.start() for replica in replicas))
         saboteur, started = Saboteur(slack, chat, redis, replicas, chance), time.monotonic()
         stack.callback(asyncio.create_task(saboteur.supervise()).cancel)

@@ -2,7 +2,7 @@
 
     python -m benchmarks.soak
 
-Each row is a tenth of the run. CPU time stands beside wall time, since a busy machine moves it less.
+Each row is a tenth of the run. CPU time stands beside wall time: a busy machine moves it less.
 """
 
 import argparse

@@ -72,12 +72,12 @@ def zipped(files: dict[str, str]) -> bytes:
     return archive.getvalue()
 
 
-async def stock(replica: Replica, folder: Path, known: list[Project], sections: int = 0) -> None:
-    """Add the projects' documents from the terminal."""
+def written(folder: Path, known: list[Project], sections: int = 0) -> Path:
+    """A new folder of the projects' documents."""
     folder.mkdir()
     for project in known:
         (folder / project.file_name).write_text(project.document(sections))
-    await replica.command("add", folder)
+    return folder
 
 
 def answer(request: Request, delay_seconds: float = 0) -> Say:
@@ -85,8 +85,10 @@ def answer(request: Request, delay_seconds: float = 0) -> Say:
     name = re.findall(r"of Project (\w+)\?", request.user)[-1]
     if request.is_rewrite:
         return Say(f"What is the budget of Project {name}?")
-    found = re.search(rf"\[(\d+)\] .*\n+(The budget of Project {name} is \d+ euros)", request.user)
-    return Say(f"{found[2]} [{found[1]}]." if found else "NO_ANSWER", delay=delay_seconds)
+    for n, passage in re.findall(r"<passage>\n\[(\d+)\](.*?)</passage>", request.user, re.DOTALL):
+        if found := re.search(rf"The budget of Project {name} is \d+ euros", passage):
+            return Say(f"{found[0]} [{n}].", delay=delay_seconds)
+    return Say("NO_ANSWER", delay=delay_seconds)
 
 
 def final_reply(slack: FakeSlack, asked: Ack, thread: str | None = None) -> Message | None:

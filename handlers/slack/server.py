@@ -20,6 +20,7 @@ from handlers.slack.endpoints import PortTakenError, listening
 from handlers.slack.review import wiring as review
 from handlers.slack.socket_mode import SocketMode
 from handlers.slack.work.following import notice_missed_conversions
+from handlers.slack.work.rechecking import rechecking_chore
 from handlers.slack.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -43,8 +44,11 @@ class Server:
             return self.not_ready
         if self.socket and not self.socket.is_connected:
             return "not connected to Slack"
+        index = self.workspace.engine.index
         try:
-            await self.workspace.engine.index.current()
+            if not await index.is_whole():
+                return "rebuilding the index"
+            await index.current()
         except BotError as error:
             return type(error).__name__
         return None
@@ -106,14 +110,15 @@ def _own_chores(workspace: Workspace) -> list[Chore]:
         Chore("conversions", 60, lambda: notice_missed_conversions(workspace)),
         Chore("old jobs", _HOUR, lambda: engine.records.jobs.expire(_KEEP_JOBS_SECONDS)),
         Chore("old tallies", _HOUR, engine.limits.expire),
+        rechecking_chore(workspace),
         *review.chores(workspace),
     ]
 
 
 async def _warm_up(workspace: Workspace) -> None:
+    await workspace.engine.restore_lost_index()
     await workspace.engine.index.current()
     await workspace.engine.warm_up()
-    await workspace.engine.restore_lost_index()
     # Questions ask again for what they need.
     with suppress(*SLACK_ERRORS):
         await workspace.directory.refresh()
