@@ -69,6 +69,13 @@ class Expected(Part):
     """The ids of documents that the answer must not cite."""
 
 
+class Published(Part):
+    """How `expected.answer` is offered as a verified answer."""
+
+    question: str
+    scope: CheckedScope
+
+
 class Case(Part):
     format: int = Field(default=1, le=1)
     id: str = Field(pattern=r"^\w[\w.-]{0,99}$")
@@ -83,6 +90,7 @@ class Case(Part):
     answer: str = ""
     citations: tuple[int, ...] = ()
     expected: Expected | None = None
+    published: Published | None = None
     labelled_by: str | None = None
     """A reviewer's id, `terminal`, or `model` for a generated draft."""
     diagnosis: str | None = None

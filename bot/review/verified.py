@@ -163,7 +163,7 @@ class VerifiedAnswers:
         documents, grounds = self._records.documents, verified.grounds
         sources = {d.id: d for d in await documents.by_ids({b.document_id for b in grounds.bases})}
         scopes = frozenset(each.scope for each in sources.values())
-        in_force = await documents.readable(sources, Audience(scopes))
+        in_force = {each.id: each for each in await self.in_force(sources)}
         provenance = verified.document.provenance | Provenance(grounds.needs | scopes)
         evidence, changed = [], []
         for basis in grounds.bases:
@@ -186,6 +186,12 @@ class VerifiedAnswers:
         sources = {each.id: each for each in await self._records.documents.by_ids(ids)}
         touched = (each for each in everything if _was_touched(each.grounds.bases, sources))
         return [found for each in touched if (found := await self.standing(each)).suspended]
+
+    async def in_force(self, document_ids: Collection[str]) -> list[Document]:
+        """Those that exist and haven't expired, whatever their scopes."""
+        documents = self._records.documents
+        scopes = frozenset(each.scope for each in await documents.by_ids(document_ids))
+        return list((await documents.readable(document_ids, Audience(scopes))).values())
 
     async def chunks_of(self, document: Document) -> list[Chunk]:
         index = await self._live.stored()

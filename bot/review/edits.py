@@ -1,0 +1,64 @@
+"""Giving effect to a review that someone made by editing a flag's file."""
+
+from dataclasses import dataclass
+
+from bot.engine import Engine
+from bot.errors import BotError
+from bot.evaluation.case import Case, Published
+from bot.library.rights import OPERATOR
+from bot.review import corrections
+from bot.review.corrections import Wording
+from bot.review.desk import APPLIED, Applied, Desk
+from bot.review.sight import Viewer
+
+_AUTHOR = "a reviewer"
+
+
+@dataclass(frozen=True, slots=True)
+class Edits:
+    applied: tuple[str, ...]
+    """The cases' ids."""
+    problems: tuple[str, ...]
+
+
+async def apply_edits(engine: Engine) -> Edits:
+    desk = Desk(engine, Viewer(OPERATOR), _AUTHOR)
+    applied, problems = [], []
+    async with engine.records.database.lock("review"):
+        known = await engine.records.state.under(APPLIED, Applied)
+        for case in (await engine.eval_set.load()).cases:
+            before = known.get(case.id)
+            is_new = before is None and case.status == "open"
+            if not case.flags or is_new or before == Applied.of(case):
+                continue
+            try:
+                await _apply(engine, desk, case, before.answer if before else "")
+                applied.append(case.id)
+            except BotError as error:
+                problems.append(f"The review in case {case.id} has no effect yet: {error}")
+    return Edits(tuple(applied), tuple(problems))
+
+
+async def _apply(engine: Engine, desk: Desk, case: Case, earlier_answer: str) -> None:
+    expected = case.expected if case.status == "reviewed" else None
+    outdated = await engine.verified.in_force(expected.outdated if expected else ())
+    for document in outdated:
+        await desk.retire(case, document.id)
+    if not (expected and expected.answer):
+        await desk.withdraw_answer(case)
+    elif Applied.of(case).answer != earlier_answer:
+        case = await _publish(engine, case, expected.answer)
+    await desk.settle(case)
+
+
+async def _publish(engine: Engine, case: Case, answer: str) -> Case:
+    proposal = await corrections.proposal_for_case(engine, case)
+    published = case.published
+    if published is None:
+        # Nobody has reworded a private question, so it stays its asker's.
+        scope = case.question_scope if case.is_personal else None
+        scope = scope or corrections.scopes_for(engine, proposal, OPERATOR)[0]
+        published = Published(question=proposal.question, scope=scope)
+    wording = Wording(published.question, answer, published.scope)
+    await corrections.publish(engine, proposal, wording, OPERATOR, _AUTHOR)
+    return case.changed(published=published).needing(*proposal.needs)

@@ -1,0 +1,56 @@
+"""Which recent answers relied on a passage that has since changed."""
+
+from datetime import UTC, datetime, timedelta
+from enum import StrEnum
+
+from bot.answering.answer import Answer
+from bot.engine import Engine
+from bot.store.review import changed_documents, posted_answers
+
+_RECENT = timedelta(days=7)
+_SEEN = "changes seen"
+
+
+class Staleness(StrEnum):
+    CHANGED = "changed"
+    REMOVED = "removed"
+
+
+async def newly_stale(engine: Engine) -> tuple[dict[str, Staleness], int]:
+    """By trace id, with what to give `note_seen` once they are dealt with."""
+    records = engine.records
+    seen = await records.state.get(_SEEN, int) or 0
+    changed, last = await changed_documents(records.database, seen)
+    found = {}
+    for trace_id in await posted_answers(records.database, changed, datetime.now(UTC) - _RECENT):
+        trace = await records.traces.get(trace_id)
+        if trace and (how := await staleness(engine, trace.answer)):
+            found[trace_id] = how
+    return found, last
+
+
+async def note_seen(engine: Engine, last: int) -> None:
+    await engine.records.state.set(_SEEN, last)
+
+
+async def staleness(engine: Engine, answer: Answer) -> Staleness | None:
+    """A change elsewhere in a cited document doesn't count."""
+    ids = {*answer.once_cited, *(each.document.id for each in answer.cited)}
+    if len(await engine.records.documents.by_ids(ids)) < len(ids):
+        return Staleness.REMOVED
+    in_force = {each.id: each for each in await engine.verified.in_force(ids)}
+    supports = {support.n: support.sentences for support in answer.draft.supports}
+    for n, passage in zip(answer.draft.citations, answer.cited, strict=True):
+        document = in_force.get(passage.document.id)
+        if document is None:
+            return Staleness.CHANGED
+        if document.version != passage.document.version:
+            text = _evened(" ".join(chunk.text for chunk in await engine.chunks_of(document)))
+            relied_on = supports.get(n) or passage.text.splitlines()
+            if not all(_evened(each) in text for each in relied_on):
+                return Staleness.CHANGED
+    return None
+
+
+def _evened(text: str) -> str:
+    return " ".join(text.split())

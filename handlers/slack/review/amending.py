@@ -1,0 +1,93 @@
+"""Editing an old reply, which notifies nobody: with its correction, or to say that it is stale."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+
+from bot.access import Audience
+from bot.answering.answer import Answer, Question, Trace
+from bot.jobs.job import Job, Lane, RetryLaterError, Task
+from bot.retrieval.query import Query
+from bot.review.staleness import Staleness, staleness
+from bot.store.traces import is_expired
+from handlers.slack.api import SlackRefusedError
+from handlers.slack.outlets import edit
+from handlers.slack.readers import ReadersUnknownError
+from handlers.slack.views.answers import answer_message
+from handlers.slack.views.blocks import Message, notice
+from handlers.slack.views.text import line
+from handlers.slack.workspace import Workspace
+
+_FIX = "-fix"
+_CORRECTED = "*Corrected.* This replaces an answer that was flagged."
+_CHANGED = "*This answer may be out of date:* a passage that it relied on has changed. Ask again."
+_REMOVED = (
+    "This answer may be out of date: a document that it relied on was removed, so I have taken its "
+    "text down too. Ask again."
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Amend:
+    trace_id: str
+
+
+def amend_task(workspace: Workspace) -> Task[Amend]:
+    records = workspace.engine.records
+
+    async def run(_job: Job, request: Amend) -> None:
+        async with records.database.lock("amending"):
+            flagged = await records.traces.get(request.trace_id)
+            shown = await records.traces.get(request.trace_id + _FIX) or flagged
+            if not (flagged and shown and shown.posted_in and shown.posted_as):
+                return
+            if correction := await _correction(workspace, flagged):
+                # A trace of its own lets it be flagged, and follow-ups build on it.
+                shown = replace(shown, answer=correction, created_at=datetime.now(UTC))
+                await records.traces.save(shown)
+                await records.traces.save(replace(flagged, posted_in=None, posted_as=None))
+                await _edit(workspace, shown, _message(shown, _CORRECTED))
+            elif how := await staleness(workspace.engine, shown.answer):
+                is_gone = how is Staleness.REMOVED
+                message = notice(_REMOVED) if is_gone else _message(shown, _CHANGED)
+                await _edit(workspace, shown, message)
+
+    return Task("amend", Lane.LIBRARY, Amend, run)
+
+
+async def _correction(workspace: Workspace, flagged: Trace) -> Answer | None:
+    """Only if all who can read the reply now may read it."""
+    engine, answer = workspace.engine, flagged.answer
+    verified = await engine.verified.written_for(answer.id)
+    if verified is None or (audience := await _readers(workspace, flagged)) is None:
+        return None
+    standing = await engine.verified.standing(verified)
+    if not await engine.verified.is_usable(standing, audience):
+        return None
+    if is_expired(flagged):
+        answer = replace(answer, question=Question(verified.question))
+    answer = replace(answer, query=Query(answer.question.text))
+    return replace(engine.answerer.correct(answer, standing, audience), id=answer.id + _FIX)
+
+
+async def _readers(workspace: Workspace, trace: Trace) -> Audience | None:
+    try:
+        if trace.private:
+            return (await workspace.readers.actor(trace.asker)).audience
+        return (await workspace.readers.conversation(trace.place.conversation)).audience
+    except ReadersUnknownError as error:
+        if error.not_in_conversation:
+            return None
+        raise RetryLaterError(30) from None
+
+
+def _message(trace: Trace, heading: str) -> Message:
+    if trace.posted_in != trace.place.conversation:
+        asked = line(trace.answer.question.text, 300)
+        heading += f"\nYou asked in <#{trace.place.conversation}>: {asked}"
+    return answer_message(trace.answer, heading=heading)
+
+
+async def _edit(workspace: Workspace, trace: Trace, message: Message) -> None:
+    with suppress(SlackRefusedError):
+        await edit(workspace.api, trace.posted_in or "", trace.posted_as or "", message)
