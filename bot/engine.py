@@ -4,7 +4,6 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from typing import Self
 
-from bot.access import DocumentVersion
 from bot.answering.answer_cache import AnswerCache
 from bot.answering.pipeline import Answerer
 from bot.answering.writer import Writer
@@ -20,7 +19,7 @@ from bot.library.finding import Finder
 from bot.library.live_index import LiveIndex
 from bot.library.managing import Manager
 from bot.library.publishing import Publisher
-from bot.library.purging import purge
+from bot.library.purging import erase_removed
 from bot.library.rebuilding import OnProgress, Rebuilder
 from bot.limits import Limits
 from bot.models.chat import open_chat_model
@@ -102,18 +101,14 @@ class Engine:
 
     async def restore_lost_index(self, on_progress: OnProgress | None = None) -> None:
         """An empty index beside records that aren't would answer nothing, and never say why."""
-        if await self.records.documents.scopes_in_use():
-            index = await self.index.stored()
-            if not await index.versions():
-                await self.rebuilder.mend(on_progress)
+        await self.index.restore(on_progress)
 
     async def chunks_of(self, document: Document) -> list[Chunk]:
-        index = await self.index.stored()
-        return await index.chunks_of(DocumentVersion(document.id, document.version))
+        return await self.verified.chunks_of(document)
 
     async def purge(self) -> int:
         await self._withdraw_derived_answers()
-        return await purge(self.records, self.index, self.eval_set, self.answer_cache)
+        return await erase_removed(self)
 
     async def _withdraw_derived_answers(self) -> None:
         """A verified answer may repeat its evidence, so it goes too unless it was confirmed."""

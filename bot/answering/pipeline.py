@@ -185,8 +185,8 @@ class Answerer:
     async def _retrieve(
         self, query: Query, audience: Audience, stopwatch: Stopwatch, k: int | None = None
     ) -> Retrieval:
-        return await self._retriever.search(
-            await self._live.current(), query, audience, stopwatch, k
+        return await self._live.reading(
+            lambda index: self._retriever.search(index, query, audience, stopwatch, k)
         )
 
     async def _write(

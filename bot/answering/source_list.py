@@ -1,10 +1,10 @@
 """How a cited passage is named to people, in Slack and in the terminal alike."""
 
-from bot.answering.answer import Answer
+from bot.answering.answer import VERIFIED, Answer
 from bot.documents.document import Document
 from bot.retrieval.passage import Passage
 
-_INFORMAL = ("note", "thread")
+_SIGNED = {"note": "note", "thread": "thread", VERIFIED: "verified answer"}
 _MOST_NEAREST = 3
 
 
@@ -16,8 +16,8 @@ def details(passage: Passage) -> list[str]:
     parts = [
         " > ".join(section[-2:]),
         f"{unit} {page}" if page else "",
-        f"{document.type} by {document.author}"
-        if document.author and document.type in _INFORMAL
+        f"{_SIGNED[document.type]} by {document.author}"
+        if document.author and document.type in _SIGNED
         else "",
         document.date or f"added {document.shown_date}",
         "official" if document.official else "",

@@ -36,6 +36,12 @@ class Flagger:
         await self._answers.evict(trace.answer)
         return saved
 
+    async def share(self, case_id: str, by: str, shared: bool) -> None:
+        """Only its asker decides whether reviewers see a private question."""
+        await self._eval_set.update(
+            case_id, lambda case: case.changed(shared=shared) if case.asker == by else case
+        )
+
     async def explain(
         self, case_id: str, by: str, reason: str | None, right_answer: str | None, note: str | None
     ) -> Case:

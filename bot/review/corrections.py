@@ -91,7 +91,7 @@ async def proposal_for_case(engine: Engine, case: Case) -> Proposal:
 def proposal_for_gap(trace: Trace, question: str) -> Proposal:
     asked = trace.answer.question
     return Proposal(
-        subject=trace.answer.id,
+        subject=f"gap-{trace.answer.id}",
         first_asked=wording_digest(asked),
         question=_as_title(question),
         needs=frozenset(s for s in asked.provenance.scopes if s != trace.place.scope),

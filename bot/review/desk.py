@@ -86,7 +86,7 @@ class Desk:
 
     async def write_answer(self, case_id: str, wording: Wording) -> None:
         async with self._working_on(case_id) as case:
-            await self._publish(await self.propose(case_id), wording)
+            await self.publish(await self.propose(case_id), wording)
             await self._label(_published(case, wording), answer=wording.answer, decline=False)
 
     async def decline(self, case_id: str) -> None:
@@ -131,7 +131,7 @@ class Desk:
         async with self._engine.records.database.lock("review"):
             standing = await self.standing(document_id)
             proposal = await corrections.proposal_to_confirm(self._engine, standing)
-            await self._publish(proposal, wording)
+            await self.publish(proposal, wording)
             if case := await self._engine.eval_set.get(proposal.subject):
                 picked = proposal.passages if proposal.supported else ()
                 evidence = tuple(Evidence(document=p.document.id, quote=p.text) for p in picked)
@@ -154,7 +154,8 @@ class Desk:
             await self._engine.manager.withdraw([verified.document.id], self._actor.id, reason)
 
     async def settle(self, case: Case) -> None:
-        await self._store(case.changed(diagnosis=await diagnose(self._engine, case)))
+        found = await diagnose(self._engine, case)
+        await self._store(case.changed(diagnosis=found.value if found else None))
 
     @asynccontextmanager
     async def _working_on(self, case_id: str) -> AsyncIterator[Case]:
@@ -173,7 +174,7 @@ class Desk:
         )
         await self._engine.records.state.set(APPLIED + case.id, Applied.of(case))
 
-    async def _publish(self, proposal: Proposal, wording: Wording) -> None:
+    async def publish(self, proposal: Proposal, wording: Wording) -> None:
         await corrections.publish(self._engine, proposal, wording, self._actor, self._author)
 
     async def _passage(self, key: ChunkKey) -> Passage:

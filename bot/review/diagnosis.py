@@ -34,7 +34,7 @@ class Diagnosis(StrEnum):
     INSTRUCTIONS = "instructions in a document"
 
 
-ADVICE = {
+_ADVICE: dict[str, str] = {
     Diagnosis.MISSING: "No document that those readers could use is known to have the answer.",
     Diagnosis.BAD_REWRITE: "The asker's own words find the right passage. The search that was "
     "made from the thread didn't.",
@@ -49,6 +49,10 @@ ADVICE = {
     Diagnosis.INSTRUCTIONS: "A passage has text that speaks to a language model. Check that it "
     "belongs in its document.",
 }
+
+
+def advice(diagnosis: str) -> str:
+    return _ADVICE.get(diagnosis, "")
 
 
 async def diagnose(engine: Engine, case: Case) -> Diagnosis | None:

@@ -1,6 +1,6 @@
 """What the documents lack: the questions that were declined, grouped by meaning."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
@@ -9,6 +9,7 @@ from bot.engine import Engine
 from bot.retrieval.filters import without_filters
 from bot.review.desk import NoSuchFlagError
 from bot.review.sight import Viewer
+from bot.review.verified import Verified
 from bot.store.origins import THREAD
 from bot.store.review import refusals
 
@@ -79,7 +80,9 @@ async def _open_refusals(engine: Engine, viewer: Viewer) -> list[Trace]:
     records = engine.records
     traces = await refusals(records.database, datetime.now(UTC) - _WINDOW, _MOST_REFUSALS)
     closed = set(await records.state.under(_CLOSED, datetime))
-    closed |= {each.grounds.subject for each in await engine.verified.all()}
+    answers = await engine.verified.all()
+    closed |= {each.grounds.subject for each in answers}
+    answers = [each for each in answers if viewer.holds({each.document.scope, *each.grounds.needs})]
     # A saved thread holds a person's reply to the question.
     saved = await records.origins.within(THREAD, "")
     threads = {tuple(each.origin.location.split("/")[:2]) for each in saved}
@@ -89,7 +92,17 @@ async def _open_refusals(engine: Engine, viewer: Viewer) -> list[Trace]:
         if trace.answer.id not in closed
         and (trace.place.conversation, trace.place.thread) not in threads
         and await _may_see(engine, viewer, trace)
+        and not await _answered_since(engine, trace, answers)
     ]
+
+
+async def _answered_since(engine: Engine, trace: Trace, answers: Sequence[Verified]) -> bool:
+    question = _question(trace)
+    later = [each.question for each in answers if each.document.updated_at > trace.created_at]
+    for place in await engine.likeness.nearest(question, later):
+        if await engine.likeness.is_paraphrase(question, later[place], ""):
+            return True
+    return False
 
 
 async def _may_see(engine: Engine, viewer: Viewer, trace: Trace) -> bool:
@@ -97,15 +110,12 @@ async def _may_see(engine: Engine, viewer: Viewer, trace: Trace) -> bool:
     if not viewer.reviews(place.conversation, place.scope) or not viewer.holds(drawn_on.scopes):
         return False
     # A follow-up may repeat an earlier answer, whose documents may have other readers by now.
-    ids = {version.document_id for version in drawn_on.versions} if _follows(trace) else set()
+    follows = trace.answer.question.history
+    ids = {version.document_id for version in drawn_on.versions} if follows else set()
     documents = await engine.records.documents.by_ids(ids)
     if len(documents) < len(ids) or not viewer.holds(each.scope for each in documents):
         return False
     return await viewer.may_hear(place.conversation, place.scope)
-
-
-def _follows(trace: Trace) -> bool:
-    return bool(trace.answer.question.history)
 
 
 def _question(trace: Trace) -> str:

@@ -57,7 +57,9 @@ class Overview:
 
 async def overview(engine: Engine, actor: Actor, is_public: IsPublic = unknown) -> Overview:
     viewer = await Viewer.of(engine, actor, is_public)
-    cases = [each.case for each in await sights(engine, viewer, (await engine.eval_set.load()).cases)]
+    cases = [
+        each.case for each in await sights(engine, viewer, (await engine.eval_set.load()).cases)
+    ]
     flagged = [case for case in cases if case.flags and case.status == "open"]
     flagged.sort(key=lambda case: case.flags[0].at.timestamp())
     suspended = await engine.verified.suspended() if actor.member else []

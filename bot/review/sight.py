@@ -94,6 +94,9 @@ async def _sight(viewer: Viewer, case: Case, current: Mapping[str, Document]) ->
 
     of_sources = scopes_of(case.passages) | {each.scope for each in documents.values()}
     needs = set(case.needs) | of_sources
+    if case.asker is None:
+        # Whoever wrote it may have drawn on all that it searches.
+        needs |= set(case.scopes)
     if case.shared and case.is_personal:
         # The asker shared their question with reviewers, not their own documents.
         needs = (needs - {case.question_scope}) | of_sources | {WORKSPACE}

@@ -194,8 +194,8 @@ class VerifiedAnswers:
         return list((await documents.readable(document_ids, Audience(scopes))).values())
 
     async def chunks_of(self, document: Document) -> list[Chunk]:
-        index = await self._live.stored()
-        return await index.chunks_of(DocumentVersion(document.id, document.version))
+        version = DocumentVersion(document.id, document.version)
+        return await self._live.reading(lambda index: index.chunks_of(version), embeds=False)
 
     async def _answers(self, standing: Standing, asked: str) -> bool:
         try:

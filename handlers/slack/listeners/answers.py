@@ -4,41 +4,49 @@ from slack_bolt.async_app import AsyncAck, AsyncApp
 
 from bot.answering.answer import Trace
 from bot.errors import BotError
+from bot.evaluation.case import Case
+from bot.review.news import FlagNews
 from handlers.slack.api import Payload
 from handlers.slack.listeners.interactions import Gesture
+from handlers.slack.recollection import recollect
+from handlers.slack.review.consent import form_for
 from handlers.slack.views.answers import FLAG, SHOW_SOURCES
-from handlers.slack.views.flag_form import FLAG_FORM, flag_form
+from handlers.slack.views.flag_form import FLAG_FORM
 from handlers.slack.views.forms import entered
 from handlers.slack.work.evidence import ShowSources
 from handlers.slack.workspace import Workspace
 
 _NO_ANSWER = "I can only flag my own answers, and I have no record of that one."
+_SAVED = "Thanks, your flag is saved."
+_UNSHARED = f"{_SAVED} No reviewer sees it until you share it, with /footnote flags."
 
 
 def register_answers(app: AsyncApp, workspace: Workspace) -> None:
     traces, flagger = workspace.engine.records.traces, workspace.engine.flagger
 
-    async def flag(gesture: Gesture, trace: Trace | None) -> None:
+    async def flag(body: Payload, trace: Trace | None) -> None:
         """The case is on the disk before the ack. The form is only an offer."""
+        gesture = Gesture.of(body)
         if trace is None or not _was_shown(trace, gesture):
             raise BotError(_NO_ANSWER)
-        await flagger.flag(trace, gesture.user)
-        await workspace.promptly(offer_form(gesture, trace))
+        case = await flagger.flag(await recollect(workspace, trace, body), gesture.user)
+        await workspace.jobs.accept(FlagNews(case.id), key=gesture.trigger_id, sender=gesture.user)
+        await workspace.promptly(offer_form(gesture, case))
 
-    async def offer_form(gesture: Gesture, trace: Trace) -> None:
-        if not await workspace.open_form(gesture.trigger_id, flag_form(trace.answer.id)):
-            await gesture.tell(workspace.api, "Thanks, your flag is saved.")
+    async def offer_form(gesture: Gesture, case: Case) -> None:
+        if not await workspace.open_form(gesture.trigger_id, await form_for(workspace, case)):
+            is_unshared = case.is_personal and not case.shared
+            await gesture.tell(workspace.api, _UNSHARED if is_unshared else _SAVED)
 
     @app.action(FLAG)
     async def take_flag_click(ack: AsyncAck, body: Payload) -> None:
-        click = Gesture.of(body)
-        await flag(click, await traces.get(click.value))
+        await flag(body, await traces.get(Gesture.of(body).value))
         await ack()
 
     @app.message_shortcut(FLAG)
     async def take_flag_shortcut(ack: AsyncAck, body: Payload) -> None:
         trace = await traces.posted_as(body["channel"]["id"], body["message"]["ts"])
-        await flag(Gesture.of(body), trace)
+        await flag(body, trace)
         await ack()
 
     @app.view(FLAG_FORM)
@@ -50,6 +58,9 @@ def register_answers(app: AsyncApp, workspace: Workspace) -> None:
         await flagger.explain(
             case.id, user, values.get("reason"), values.get("right_answer"), values.get("note")
         )
+        if "share" in values:
+            await flagger.share(case.id, user, bool(values["share"]))
+        await workspace.jobs.accept(FlagNews(case.id), key=view["id"], sender=user)
         await ack()
 
     @app.action(SHOW_SOURCES)

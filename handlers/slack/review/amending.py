@@ -1,6 +1,5 @@
 """Editing an old reply, which notifies nobody: with its correction, or to say that it is stale."""
 
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
@@ -10,9 +9,8 @@ from bot.jobs.job import Job, Lane, RetryLaterError, Task
 from bot.retrieval.query import Query
 from bot.review.staleness import Staleness, staleness
 from bot.store.traces import is_expired
-from handlers.slack.api import SlackRefusedError
-from handlers.slack.outlets import edit
 from handlers.slack.readers import ReadersUnknownError
+from handlers.slack.review.editing import edit
 from handlers.slack.views.answers import answer_message
 from handlers.slack.views.blocks import Message, notice
 from handlers.slack.views.text import line
@@ -89,5 +87,4 @@ def _message(trace: Trace, heading: str) -> Message:
 
 
 async def _edit(workspace: Workspace, trace: Trace, message: Message) -> None:
-    with suppress(SlackRefusedError):
-        await edit(workspace.api, trace.posted_in or "", trace.posted_as or "", message)
+    await edit(workspace.api, trace.posted_in or "", trace.posted_as or "", message)

@@ -12,10 +12,11 @@ from bot.review.news import FLAG_NEWS, FlagNews
 from bot.review.sight import sight
 from bot.words import clip
 from handlers.slack.api import SlackRefusedError
-from handlers.slack.outlets import PostedMessage, edit
+from handlers.slack.outlets import PostedMessage
 from handlers.slack.readers import ReadersUnknownError
 from handlers.slack.review.amending import Amend
 from handlers.slack.review.cards import card_message, people_in
+from handlers.slack.review.editing import edit
 from handlers.slack.review.regressions import Replay
 from handlers.slack.review.reviewers import (
     channel_viewer,
@@ -71,11 +72,11 @@ async def _show_card(workspace: Workspace, job: Job, case: Case) -> None:
     message = notice("This flag is no longer shown here.")
     if seen := await sight(engine, viewer, case):
         message = card_message(seen, await workspace.directory.names(people_in(seen)))
-    # An archived channel loses nothing: the flag is in App Home too.
-    with suppress(SlackRefusedError):
-        if posted:
-            await edit(workspace.api, *posted, message)
-        elif seen:
+    if posted:
+        await edit(workspace.api, *posted, message)
+    elif seen:
+        # An archived channel loses nothing: the flag is in App Home too.
+        with suppress(SlackRefusedError):
             card = PostedMessage(workspace.api, job, "card", viewer.actor.id)
             await card.show(message)
             await engine.records.state.set(_CARD + case.id, card.posted)

@@ -61,7 +61,9 @@ def answer_window(
     """`scopes` has their labels, and the suggested one first. `entered` is what was typed."""
     question = text_box(initial=entered.get("question", proposal.question))
     answer = text_box(multiline=True, initial=entered.get("answer", proposal.answer))
-    readers = choice({str(k): v for k, v in scopes.items()}, entered.get("scope", next(iter(scopes))))
+    readers = choice(
+        {str(k): v for k, v in scopes.items()}, entered.get("scope", next(iter(scopes)))
+    )
     blocks = [section(f"*{line(problem, 600)}*")] if problem else []
     blocks += [section(_SUSPENDED)] if verb is Verb.CONFIRM else []
     blocks += [

@@ -131,9 +131,7 @@ def _rows(found: Overview, name: str) -> list[Block]:
         return section(f"{line(question, 200)}\n_{remark}_", step_button(label, verb, target))
 
     if name == "flags":
-        return [
-            row(c.question, _flagged(c), "Review", Verb.OPEN, c.id) for c in found.flags
-        ]
+        return [row(c.question, _flagged(c), "Review", Verb.OPEN, c.id) for c in found.flags]
     if name == "suspended":
         return [
             row(each.question, "A source has changed.", "Check it", Verb.CONFIRM, each.document.id)
@@ -141,7 +139,9 @@ def _rows(found: Overview, name: str) -> list[Block]:
         ]
     if name == "gaps":
         return [
-            row(g.question, f"Asked {count(g.count, 'time')}.", "Answer this", Verb.ANSWER_GAP, g.id)
+            row(
+                g.question, f"Asked {count(g.count, 'time')}.", "Answer this", Verb.ANSWER_GAP, g.id
+            )
             for g in found.gaps
         ]
     return [

@@ -21,7 +21,7 @@ class Verb(StrEnum):
     DECLINE = "decline"
     OUTDATED = "outdated"
     DISMISS = "dismiss"
-    MUST_PASS = "must_pass"  # noqa: S105
+    MUST_PASS = "must_pass"
     MAY_FAIL = "may_fail"
     SHARE = "share"
     ANSWER_GAP = "answer_gap"

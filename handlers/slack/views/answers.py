@@ -24,6 +24,7 @@ from handlers.slack.views.text import line, link, mrkdwn_sections
 
 FLAG = "flag_answer"
 SHOW_SOURCES = "show_sources"
+ASK_PERSON = "ask_person"
 
 WORKING = Message("Looking in the documents…", [context("Looking in the documents…")])
 _CUT = "The rest didn't fit in one message. Ask about one part at a time."
@@ -78,7 +79,7 @@ def _how_it_was_found(answer: Answer) -> list[str]:
         remarks.append(f"Searched for: {line(answer.query.text, 400)}")
     elif answer.question.history and answer.query.history:
         remarks.append(f"Searched for: {line(answer.query.text, 400)} (with this thread's context)")
-    if answer.draft.manner is Manner.QUOTED and not answer.draft.notices:
+    if answer.draft.manner is Manner.QUOTED and not (answer.draft.notices or answer.verified):
         remarks.append("Quoted from the sources.")
     return remarks
 
@@ -87,4 +88,7 @@ def _buttons(answer: Answer) -> list[Block]:
     if answer.draft.manner is Manner.GREETED:
         return []
     shown = [button("Show sources", SHOW_SOURCES, answer.id)] if answer.cited else []
+    # A private answer has no thread in which to tag anyone.
+    if not any(scope.startswith("user:") for scope in answer.audience.scopes):
+        shown.append(button("Ask a person", ASK_PERSON, answer.id))
     return [actions(button("Flag answer", FLAG, answer.id), *shown)]
