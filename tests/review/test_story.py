@@ -19,14 +19,14 @@ async def test_a_flagged_answer_is_fixed_once_and_stays_fixed(team, slack, ann, 
     await team.press(rita, "Review", on=card)
     window = await team.write(answer=RIGHT_HOURS)
     assert "Diagnosis: *not in the documents*" in window.visible_text
-    assert "Reviewed by rita" in card.visible_text
+    assert "Reviewed by Rita" in card.visible_text
     assert RIGHT_HOURS in team.told(ann)
     assert RIGHT_HOURS in wrong.visible_text
     assert "9:00" not in wrong.visible_text
 
     paraphrase = await bot.ask(bob, general, "When is the office open on Saturdays?")
     assert RIGHT_HOURS in paraphrase.visible_text
-    assert "verified answer by rita" in paraphrase.visible_text
+    assert "verified answer by Rita" in paraphrase.visible_text
     look_alike = await bot.ask(bob, general, "What are the office opening hours on weekdays?")
     assert "8:00 to 18:00" in look_alike.visible_text
     assert "14:00" not in look_alike.visible_text
@@ -40,7 +40,7 @@ async def test_a_flagged_answer_is_fixed_once_and_stays_fixed(team, slack, ann, 
     assert "1 passed from the documents, 1 by a verified answer, 0 failed" in passing
     assert len(slack.bot_messages(reviews)) == 2
 
-    await bot.start(glossary={"cars": "office hours on weekdays"}, decline_below=0.9999)
+    await bot.start(decline_below=1)
     await team.tick()
 
     *_, report = slack.bot_messages(reviews)

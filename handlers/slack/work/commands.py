@@ -7,12 +7,12 @@ from functools import partial
 from bot.answering.answer import Answer, Place, Question
 from bot.errors import BotError
 from bot.jobs.job import Job, Lane, Task
-from bot.words import clip, count
 from handlers.slack.home.preview import parse_preview, preview_venue
 from handlers.slack.home.settings import describe_settings
 from handlers.slack.messages import as_plain
 from handlers.slack.outlets import PrivateReply
 from handlers.slack.readers import ReadersUnknownError, is_dm
+from handlers.slack.review.lists import flags_command
 from handlers.slack.views.answers import answer_message
 from handlers.slack.views.blocks import Message, notice
 from handlers.slack.views.library import PAGE_SIZE, list_message, page_count, status_message
@@ -155,15 +155,7 @@ async def _remove(workspace: Workspace, _job: Job, command: Command) -> Message:
 
 
 async def _flags(workspace: Workspace, _job: Job, command: Command) -> Message:
-    actor = await workspace.readers.actor(command.user)
-    cases = [
-        case
-        for case in (await workspace.engine.eval_set.load()).cases
-        if case.status == "open" and all(map(actor.may_read, case.needs))
-        if actor.reviewer or actor.id in case.flagged_by
-    ]
-    lines = [f"• {clip(case.question, 150)} ({case.id})" for case in cases[:PAGE_SIZE]]
-    return notice("\n".join([f"{count(len(cases), 'open flag')} that you may see.", *lines]))
+    return await flags_command(workspace, command.user, command.channel, command.argument)
 
 
 async def describe_limits(workspace: Workspace, channel: str, user: str) -> str | None:
