@@ -31,6 +31,7 @@ _POINTER = re.compile(
     r"\W*(?:please\W*)?",
     re.IGNORECASE,
 )
+_POINTING_EMOJI = re.compile(r":(?:point_up(?:_2)?|arrow_up|question|eyes|skin-tone-\d):")
 _LONGEST_POINTER = 100
 _LEAST_QUESTION_CHARACTERS = 10
 
@@ -53,7 +54,7 @@ def points_above(text: str) -> bool:
     """Whether a message asks nothing itself: it is empty, "^", or "can you answer this?"."""
     if len(text) > _LONGEST_POINTER:
         return False
-    return bool(_POINTER.fullmatch(" ".join(_EMOJI.sub(" ", text).split())))
+    return bool(_POINTER.fullmatch(" ".join(_POINTING_EMOJI.sub(" ", text).split())))
 
 
 def up_to_question(said: Sequence[Said]) -> list[Said]:

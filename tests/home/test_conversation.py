@@ -42,6 +42,40 @@ async def test_people_who_talk_to_each_other_are_left_alone(bot, ann, bob, rita,
     assert await say(bot, ann, general, f"<@{bob}> {LEAVE_QUESTION}") == []
 
 
+async def test_the_reply_to_a_question_back_needs_no_mention_and_no_setting(
+    bot, chat, ann, general
+):
+    await bot.start(chat=chat)
+    await bot.put("leave.md", LEAVE)
+    await bot.put("contractors.md", CONTRACTORS)
+    chat.queue(
+        "Are you an employee or a contractor?",
+        "How many days of leave do contractors get?",
+        "Contractors get 10 days of unpaid leave each year [1].",
+    )
+    asked_back = await bot.ask(ann, general, "How many days of leave?")
+    assert "or a contractor?" in asked_back.visible_text
+
+    [reply] = await say(bot, ann, general, "contractor", asked_back.thread_ts)
+
+    assert "10 days" in reply.visible_text
+    assert await say(bot, ann, general, "Is that much?", asked_back.thread_ts) == []
+
+
+async def test_over_the_limit_a_follow_up_is_told_so_and_an_unprompted_question_is_not(
+    bot, slack, ann, rita, general
+):
+    await bot.start(user_questions_per_hour=1)
+    await set_up(bot, rita, general, follow_ups=YES, unprompted=YES)
+    thread = (await bot.ask(ann, general, LEAVE_QUESTION)).thread_ts
+
+    assert await say(bot, ann, general, LEAVE_QUESTION) == []
+    [refusal] = await say(bot, ann, general, "and contractors?", thread)
+
+    assert "limit" in refusal.visible_text
+    assert slack.dms(ann) == []
+
+
 async def test_a_mention_is_answered_once_where_messages_need_none(bot, slack, ann, rita, general):
     await bot.start()
     await bot.put("leave.md", LEAVE)
@@ -168,7 +202,13 @@ def test_questions_are_told_from_remarks(text, expected):
 
 @pytest.mark.parametrize(
     ("text", "expected"),
-    [(":point_up:", True), ("please?", True), ("help", False), ("is this right?", False)],
+    [
+        (":point_up:", True),
+        (":+1:", False),
+        ("please?", True),
+        ("help", False),
+        ("is this right?", False),
+    ],
 )
 def test_a_pointer_has_no_question_of_its_own(text, expected):
     assert points_above(text) is expected

@@ -15,6 +15,7 @@ from handlers.slack.home.view import (
     own_blocks,
     reviewer_blocks,
 )
+from handlers.slack.readers import ReadersUnknownError
 from handlers.slack.views.blocks import Block
 from handlers.slack.views.library import page_count
 from handlers.slack.workspace import Workspace
@@ -25,13 +26,22 @@ def home_task(workspace: Workspace) -> Task[ShowHome]:
         await show_home(workspace, job.sender, request.page)
 
     async def report(job: Job, request: ShowHome, failure: str) -> None:
-        """Slack would otherwise keep showing the last view, with what may since be closed."""
         await _publish(workspace, job.sender, [], failure, request.page)
 
     return Task("home", Lane.QUESTIONS, ShowHome, run, report)
 
 
 async def show_home(workspace: Workspace, user: str, page: int, remark: str = "") -> None:
+    try:
+        body, page = await _body(workspace, user, page)
+    except ReadersUnknownError as error:
+        # Slack would otherwise keep showing the last view, with what may since be closed.
+        body, remark = [], remark or str(error)
+    await _publish(workspace, user, body, remark, page)
+
+
+async def _body(workspace: Workspace, user: str, page: int) -> tuple[list[Block], int]:
+    """With the page that it shows, which is the last if there are no longer so many."""
     engine, actor = workspace.engine, await workspace.readers.actor(user)
     totals = await engine.records.documents.totals(actor.audience)
     body = library_blocks(totals, may_add=actor.member)
@@ -43,7 +53,7 @@ async def show_home(workspace: Workspace, user: str, page: int, remark: str = ""
     # Their access may have changed while all that was gathered.
     if await workspace.readers.actor(user) != actor:
         raise RetryLaterError(0)
-    await _publish(workspace, user, body, remark, own.page)
+    return body, own.page
 
 
 async def _own_documents(records: Records, actor: Actor, page: int) -> OwnDocuments:

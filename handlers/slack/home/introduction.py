@@ -17,7 +17,9 @@ class Invited:
 
 def introduction_task(workspace: Workspace) -> Task[Invited]:
     async def run(job: Job, invited: Invited) -> None:
-        if await workspace.engine.channels.is_first_visit(invited.channel, job.id):
+        channels = workspace.engine.channels
+        is_off = (await channels.get(invited.channel)).off
+        if not is_off and await channels.is_first_visit(invited.channel, job.id):
             with suppress(SlackRefusedError):
                 await PostedMessage(workspace.api, job, "hello", invited.channel).show(INTRODUCTION)
 

@@ -11,7 +11,7 @@ from handlers.slack.work.venue import Venue
 from handlers.slack.workspace import Workspace
 
 _TARGET = re.compile(
-    r"(?:(?:as|in|for)\s+)?(?:(?:a\s+)?(?P<guest>guest)|<#(?P<channel>\w+)[^>]*>)[:,]?(?:\s+|$)",
+    r"(?:(?:as|in|for)\s+)?(?:(?:a\s+)?guests?|<#(?P<channel>\w+)[^>]*>)[:,]?(?:\s+|$)",
     re.IGNORECASE,
 )
 _USAGE = (

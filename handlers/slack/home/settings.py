@@ -96,7 +96,7 @@ async def _unfit_people(workspace: Workspace, settings: ChannelSettings) -> dict
     try:
         people = await workspace.directory.people({*settings.experts, *settings.reviewers})
     except SLACK_ERRORS as error:
-        raise ReadersUnknownError(error.code) from None
+        raise ReadersUnknownError(error) from None
     errors = {}
     if any(people[u].standing in (Standing.BOT, Standing.DEACTIVATED) for u in settings.experts):
         errors["experts"] = "An app or a deactivated person can't be an expert. Take them out."
