@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 from bot.access import Audience
 from bot.engine import Engine
 from bot.library.rights import Actor
+from bot.review.channel import review_channel
 from bot.store.documents import Totals
 from bot.words import count
 
@@ -84,6 +85,11 @@ async def _checklist(engine: Engine, totals: Totals) -> tuple[Step, ...]:
             "Name a channel's experts",
             "type `/footnote settings` there",
             any(each.experts or each.expert_groups for each in channels),
+        ),
+        Step(
+            "Choose a channel for flags (optional)",
+            "type `/footnote flags here` there",
+            await review_channel(engine.records) is not None,
         ),
         Step(
             "Connect a language model (optional)",

@@ -16,6 +16,7 @@ from handlers.slack.home.view import (
     reviewer_blocks,
 )
 from handlers.slack.readers import ReadersUnknownError
+from handlers.slack.review.lists import review_blocks
 from handlers.slack.views.blocks import Block
 from handlers.slack.views.library import page_count
 from handlers.slack.workspace import Workspace
@@ -47,6 +48,7 @@ async def _body(workspace: Workspace, user: str, page: int) -> tuple[list[Block]
     body = library_blocks(totals, may_add=actor.member)
     if actor.reviewer:
         body += reviewer_blocks(await stats_for(engine, actor))
+    body += await review_blocks(workspace, actor)
     own = await _own_documents(engine.records, actor, page)
     if actor.member or own.total:
         body += own_blocks(own, may_change=actor.member)

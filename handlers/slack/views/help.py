@@ -27,7 +27,8 @@ _MANAGE = """\
 
 _REVIEW = """\
 *For reviewers*
-`/footnote flags` lists flagged answers, and `/footnote settings` sets how I behave in a channel.
+`/footnote flags` lists flagged answers, and `/footnote flags here` posts new ones in this channel.
+`/footnote settings` sets how I behave in this channel.
 `/footnote preview guest QUESTION` and `/footnote preview #channel QUESTION` show you the answer \
 that they would get."""
 
