@@ -1,0 +1,1 @@
+from tests.slack.conftest import bot  # noqa: F401
