@@ -11,7 +11,8 @@ RUN pip install --constraint constraints.txt .
 
 FROM python:3.11-slim-bookworm
 
-# git reads repositories, and tesseract reads scans.
+# git reads repositories, and tesseract reads scans. Debian keeps no old versions to pin.
+# hadolint ignore=DL3008
 RUN apt-get update \
     && apt-get install -y --no-install-recommends git openssh-client tesseract-ocr tesseract-ocr-eng \
     && rm -rf /var/lib/apt/lists/* \

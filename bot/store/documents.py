@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, RowMapping, Select, func, select
+from sqlalchemy import ColumnElement, RowMapping, Select, func, literal, select
 
 from bot.access import Audience, Provenance, Scope
 from bot.documents.content import Content
@@ -72,19 +72,19 @@ class Documents:
         return await self._documents(_live().order_by(_table.c.source, _table.c.id))
 
     async def page(
-        self, audience: Audience, offset: int, limit: int, owner: str | None = None
+        self, audience: Audience, offset: int, limit: int, *owners: str
     ) -> list[Document]:
-        """The audience's documents, the most recently updated first."""
-        query = _live(*_visible(audience, owner))
+        """The audience's documents, or those of some owners, the most recently updated first."""
+        query = _live(*_visible(audience, owners))
         query = query.order_by(_table.c.updated_at.desc(), _table.c.id)
         return await self._documents(query.offset(offset).limit(limit))
 
-    async def totals(self, audience: Audience, owner: str | None = None) -> Totals:
+    async def totals(self, audience: Audience, *owners: str) -> Totals:
         query = select(
             func.count().label("documents"),
             func.sum(_table.c.chunks).label("chunks"),
             func.max(_table.c.updated_at).label("updated_at"),
-        ).where(_table.c.version > 0, *_visible(audience, owner))
+        ).where(_table.c.version > 0, *_visible(audience, owners))
         (row,) = await self._database.rows(query)
         updated_at = row["updated_at"] and datetime.fromtimestamp(row["updated_at"], UTC)
         return Totals(row["documents"], row["chunks"] or 0, updated_at)
@@ -94,7 +94,7 @@ class Documents:
 
     async def named(self, name: str) -> list[Document]:
         """Documents whose id, source or title is `name`, or whose source ends in that file."""
-        lowered = func.lower(name)
+        lowered = func.lower(literal(name, schema.Text))
         return await self._documents(
             _live(
                 (_table.c.id == name)
@@ -147,8 +147,8 @@ def _live(*conditions: ColumnElement[bool]) -> Select[Any]:
     return select(_table).where(_table.c.version > 0, *conditions)
 
 
-def _visible(audience: Audience, owner: str | None) -> list[ColumnElement[bool]]:
-    owned = [] if owner is None else [_table.c.owner == owner]
+def _visible(audience: Audience, owners: Collection[str]) -> list[ColumnElement[bool]]:
+    owned = [_table.c.owner.in_(owners)] if owners else []
     return [_table.c.scope.in_(sorted(audience.scopes)), *owned]
 
 

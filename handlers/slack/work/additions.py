@@ -9,6 +9,7 @@ from bot.library.intake import Addition
 from bot.library.receipt import Receipt, Status
 from bot.library.rights import MEMBERS_ONLY, Actor, NotAllowedError, check_may_add
 from bot.store.origins import Labels
+from handlers.slack.home.showing import ShowHome
 from handlers.slack.messages import Written, as_plain
 from handlers.slack.outlets import Outlet, PostedMessage, PrivateReply
 from handlers.slack.pace import Allowance
@@ -30,7 +31,7 @@ _PROGRESS_EVERY_SECONDS = 15.0
 @dataclass(frozen=True, slots=True)
 class Add:
     channel: str
-    """Where the person was."""
+    """Where the person was. Empty for App Home."""
     urls: tuple[str, ...] = ()
     crawl: bool = False
     note: str = ""
@@ -65,6 +66,8 @@ def addition_task(workspace: Workspace) -> Task[Add]:
         older = await workspace.engine.finder.like(added[0], actor) if len(added) == 1 else []
         limit = await describe_limits(workspace, request.channel, actor.id) if added else None
         await outlet.show(receipt_message(receipts, job.id, [limit] if limit else [], older))
+        if not request.channel:
+            await workspace.jobs.accept(ShowHome(), key=job.id, sender=job.sender)
 
     async def report(job: Job, request: Add, failure: str) -> None:
         await _outlet(workspace, job, request).show(notice(failure))

@@ -9,6 +9,7 @@ from bot.jobs.job import Job, Lane, Task
 from bot.library.finding import NoSuchDocumentError
 from bot.library.rights import Actor
 from bot.words import count
+from handlers.slack.home.showing import ShowHome
 from handlers.slack.outlets import PrivateReply
 from handlers.slack.views.blocks import Message, notice, section
 from handlers.slack.views.scopes import readers_of
@@ -48,6 +49,8 @@ def change_task(workspace: Workspace) -> Task[Change]:
         await reply(job, change).show(
             _confirmation(await referred_to(workspace.engine, change.reference))
         )
+        if change.channel is None:
+            await workspace.jobs.accept(ShowHome(), key=job.id, sender=job.sender)
 
     async def report(job: Job, change: Change, failure: str) -> None:
         await reply(job, change).show(notice(failure))
