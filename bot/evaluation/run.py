@@ -89,7 +89,7 @@ class Run:
     problems: tuple[str, ...] = ()
     """A line for each case that couldn't be read."""
     unreviewed: int = 0
-    """Flags that are waiting for a label, and weren't run."""
+    """Cases that are waiting for a label, and were not run."""
     judge_kappa: Figure | None = None
     format: Literal[1] = 1
 

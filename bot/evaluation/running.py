@@ -72,7 +72,7 @@ async def run_cases(bench: Bench, settings: Settings, plan: Plan, activity: str 
         corpus=stage.corpus,
         cases=tuple(results),
         problems=stage.problems,
-        unreviewed=sum(c.status == "open" and not is_labelled(c) for c in bench.cases),
+        unreviewed=sum(c.status != "dismissed" and not is_labelled(c) for c in bench.cases),
         judge_kappa=judge_kappa,
     )
     # A purge that came during the run couldn't reach what wasn't saved yet.

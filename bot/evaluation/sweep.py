@@ -73,6 +73,8 @@ async def sweep(
     async with bench.stage(settings) as stage:
         has_chat = stage.engine.chat is not None
         idle = {label_of(v): why_idle(v, stage.examples, has_chat, answers) for v in variants}
+    for variant in (each for each in variants if changed(settings, each) is None):
+        idle[label_of(variant)] = "it doesn't go with the current settings"
     current = await run_cases(bench, settings, plan, "current")
     ids = shuffled(list(current.scores(goal)))
     if len(ids) < 2:

@@ -40,10 +40,7 @@ def run_page(run: Run) -> str:
         alerts=[*tables.broken_promises(run), *run.problems],
         notes=tables.notes_of(run),
         curves={stage: [figures[f"{stage}/recall@{k}"] for k in CUTOFFS] for stage in stages},
-        plots=[
-            IntervalPlot("Recall@5 by stage", {s: figures[f"{s}/recall@5"] for s in stages}),
-            IntervalPlot("Answers", answers),
-        ],
+        plots=[IntervalPlot("Answers", answers)],
         tables=tables.tables_of(run),
         cases=[(_status(case), case) for case in sorted(run.cases, key=_urgency)],
         facts={**{f"{role} model": name for role, name in run.models.items()}, **run.settings},

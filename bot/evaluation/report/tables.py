@@ -108,7 +108,7 @@ def notes_of(run: Run) -> list[str]:
         )
     if run.unreviewed:
         notes.append(
-            f"Not run, for want of a reviewed label: {count(run.unreviewed, 'open case')}. "
+            f"Not run, for want of a reviewed label: {count(run.unreviewed, 'case')}. "
             "`footnote flags review` goes through them."
         )
     if failed := sum(case.model_failed for case in run.cases):
