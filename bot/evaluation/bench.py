@@ -28,7 +28,7 @@ from bot.library.intake import Addition
 from bot.library.publishing import Publisher
 from bot.library.rebuilding import OnProgress
 from bot.settings import Settings
-from bot.store.documents import Stored
+from bot.store.documents import Documents, Stored
 
 Progress = Callable[[str], AbstractContextManager[OnProgress]]
 """Shows how far the activity of this name has come."""
@@ -44,6 +44,8 @@ class Stage:
     examples: Sequence[Example]
     corpus: Corpus
     problems: tuple[str, ...]
+    originals: Documents
+    """The records that say which documents still exist. The engine may hold a copy."""
 
 
 class Bench:
@@ -104,7 +106,7 @@ class Bench:
                 return
             async with self._elsewhere(settings, "team") as engine:
                 await self._copy(team, engine)
-                yield await self._stage(engine, examples, version)
+                yield replace(await self._stage(engine, examples, version), originals=documents)
 
     async def _stage(
         self, engine: Engine, examples: list[Example], version: str, problems: Sequence[str] = ()
@@ -114,7 +116,9 @@ class Bench:
         corpus = Corpus(version, len(documents), sum(each.chunks for each in documents), chunking)
         sampled = set(shuffled([each.id for each in examples])[: self._limit])
         examples = [each for each in examples if each.id in sampled or each.must_pass]
-        return Stage(engine, examples, corpus, (*self._problems, *problems))
+        return Stage(
+            engine, examples, corpus, (*self._problems, *problems), engine.records.documents
+        )
 
     @asynccontextmanager
     async def _elsewhere(self, settings: Settings, corpus: str) -> AsyncIterator[Engine]:

@@ -49,5 +49,5 @@ async def recalibrate(bench: Bench, settings: Settings, allowance: float) -> Rec
         Threshold(
             found.decline_below, mean_of(found.rightly_declined), mean_of(found.wrongly_declined)
         ),
-        run.problems,
+        tuple(run.errors),
     )

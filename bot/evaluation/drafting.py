@@ -22,8 +22,21 @@ _RULES = (
 )
 _REPLY = re.compile(r"Question\W+(?P<question>.+[?？])\W*?\n\W*Answer\W+(?P<answer>.+)", re.I)
 _POINTS_AT_ITSELF = re.compile(r"\b(?:the|this) (?:passage|text|document|article|study)\b", re.I)
+_ASKING_FOR = {
+    **dict.fromkeys(["take", "last"], "How long"),
+    **dict.fromkeys(["open", "close", "start", "end", "expire"], "When"),
+    **dict.fromkeys(["get", "receive", "accrue"], "What"),
+    "cost": "How much",
+}
 _FACT = re.compile(
-    r"(?P<subject>[A-Z][\w'’-]*(?: [\w'’-]+){1,6}?) (?P<verb>is|are|was|were) (?P<rest>[^,;:]+)\."
+    r"(?P<subject>[A-Z][\w'’-]*(?: [\w'’-]+){0,6}?) "
+    rf"(?:(?P<being>is|are|was|were)|(?P<verb>{'|'.join(_ASKING_FOR)})(?P<singular>s)?) "
+    r"(?:at |on |after |up to )?(?P<rest>[^,;:]+)\."
+)
+_ASKS = re.compile(
+    r"(?:wh(?:at|o|en|ere|y|ich)|how|can|do|does|is|are|am|will|should|must|may)\b"
+    r"(?!.*\b(?:this|these|those)\b)",
+    re.I,
 )
 _NEEDS_CONTEXT = re.compile(
     r"\b(?:it|its|this|that|these|those|there|they|their|he|she|his|her|we|you|i|if|when|where"
@@ -60,8 +73,16 @@ def from_patterns(chunk: Chunk) -> Iterator[Drafted]:
     """A question that the document asks itself, a table's cell, or a plain fact with a figure."""
     statements = _statements(chunk)
     heading = [Statement(chunk.section[-1])] if chunk.section else []
+    firsts = {each.paragraph: each for each in reversed(statements)}
     for asked, following in pairwise([*heading, *statements]):
-        if _is_question(asked.reading) and following.kind in _ANSWERS and len(following.text) > 30:
+        # One in the middle of a paragraph is rhetorical.
+        opens = asked in heading or asked is firsts[asked.paragraph]
+        if (
+            opens
+            and _is_question(asked.reading)
+            and following.kind in _ANSWERS
+            and len(following.text) > 30
+        ):
             yield Drafted(asked.reading, following.text)
     if is_english(chunk.text):
         for statement in statements:
@@ -73,7 +94,8 @@ def _statements(chunk: Chunk) -> list[Statement]:
 
 
 def _is_question(text: str) -> bool:
-    return text.endswith(("?", "？")) and len(terms(text)) >= 2 and len(text) <= 160
+    is_whole = text.endswith(("?", "？")) and len(terms(text)) >= 2 and len(text) <= 160
+    return is_whole and bool(_ASKS.match(text) or not is_english(text))
 
 
 def _from_row(row: Statement) -> Iterator[Drafted]:
@@ -87,14 +109,19 @@ def _from_row(row: Statement) -> Iterator[Drafted]:
 
 def _from_fact(statement: Statement) -> Iterator[Drafted]:
     fact = _FACT.fullmatch(statement.reading)
-    if not fact or _NEEDS_CONTEXT.search(fact["subject"]) or len(terms(fact["subject"])) < 2:
+    if not fact or _NEEDS_CONTEXT.search(fact["subject"]):
         return
     figures = [each for each in find_figures(fact["rest"]) if not each.incidental]
-    if figures and fact["rest"].startswith(figures[0].text):
-        question = f"What {fact['verb']} {_within_a_sentence(fact['subject'])}?"
+    subject, verb = _within_a_sentence(fact["subject"]), fact["verb"]
+    if verb:
+        question = f"{_ASKING_FOR[verb]} {'does' if fact['singular'] else 'do'} {subject} {verb}?"
+    else:
+        question = f"What {fact['being']} {subject}?"
+    if figures and fact["rest"].startswith(figures[0].text) and len(terms(question)) >= 2:
         yield Drafted(question, statement.text, figures[0].text)
 
 
 def _within_a_sentence(phrase: str) -> str:
-    """Lower-case, unless other capitals suggest a name."""
-    return phrase.lower() if phrase[1:].islower() else phrase
+    """Without its opening capital, unless other capitals suggest a name."""
+    is_plain = phrase[1:].islower() or phrase.startswith(("The ", "A ", "An "))
+    return phrase[0].lower() + phrase[1:] if is_plain else phrase

@@ -98,8 +98,15 @@ class Run:
         return self.dataset or "the eval set"
 
     @property
-    def broken_promises(self) -> list[Result]:
-        return [case for case in self.cases if case.must_pass and case.passed is False]
+    def errors(self) -> list[str]:
+        """A line for each case that couldn't be read or asked."""
+        unasked = (f"{case.id} couldn't be asked. {case.why}" for case in self.cases if case.error)
+        return [*self.problems, *unasked]
+
+    @property
+    def broken_promises(self) -> list[str]:
+        failed = (case for case in self.cases if case.must_pass and case.passed is False)
+        return [f"The must-pass case {case.id} failed. {case.why}" for case in failed]
 
     def scores(self, name: str) -> dict[str, float]:
         return {case.id: case.scores[name] for case in self.cases if name in case.scores}

@@ -60,7 +60,7 @@ async def run_cases(bench: Bench, settings: Settings, plan: Plan, activity: str 
                 results.append(await _run_case(engine, example, its_plan, model))
                 on_progress(len(results), len(examples))
         drawn_on = {document for result in results for document in result.documents}
-        remaining = {each.id for each in await engine.records.documents.by_ids(drawn_on)}
+        remaining = {each.id for each in await stage.originals.by_ids(drawn_on)}
         models = _models(engine, plan)
     now = datetime.now(UTC)
     run = Run(

@@ -121,7 +121,7 @@ async def sweep(
         tuple(rows),
         {label: why for label, why in idle.items() if why},
         choice,
-        current.problems,
+        tuple(dict.fromkeys(error for _, run in [({}, current), *tried] for error in run.errors)),
     )
 
 

@@ -12,14 +12,15 @@ def test_cases_are_drafted_without_a_language_model_and_marked(team, footnote):
 
     assert {row["question"]: row["expected"]["answer"] for row in drafted.rows} == {
         "What is annual leave?": "25 days",
+        "When does the garage close?": "9pm",
         "What is the hotel cap for Berlin?": "140 euros",
         "How do I replace a broken laptop?": None,
     }
     assert {row["labelled_by"] for row in drafted.rows} == {"model"}
     assert "set OPENAI_API_KEY or OPENAI_BASE_URL" in drafted.err
     assert (again.status, "no new case" in again.err) == (1, True)
-    assert ran.row["figures"]["final/recall@5"]["n"] == 3
-    assert "Model-labelled, and checked by nobody: 3 cases" in ran.err
+    assert ran.row["figures"]["final/recall@5"]["n"] == 4
+    assert "Model-labelled, and checked by nobody: 4 cases" in ran.err
     assert footnote("flags", "--json").rows == []
 
 

@@ -37,7 +37,7 @@ def run_page(run: Run) -> str:
     return _render(
         title=f"Evaluation of {run.name}",
         summary=f"Run {run.id} · {count(len(run.cases), 'case')} · {tables.described(run.corpus)}",
-        alerts=[*tables.broken_promises(run), *run.problems],
+        alerts=[*run.broken_promises, *run.errors],
         notes=tables.notes_of(run),
         curves={stage: [figures[f"{stage}/recall@{k}"] for k in CUTOFFS] for stage in stages},
         plots=[IntervalPlot("Answers", answers)],

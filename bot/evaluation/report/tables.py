@@ -185,7 +185,3 @@ def sweep_notes(sweep: Sweep) -> list[str]:
 def described(corpus: Corpus) -> str:
     sizes = f"{count(corpus.documents, 'document')}, {count(corpus.chunks, 'chunk')}"
     return f"{sizes}, corpus version {corpus.version}"
-
-
-def broken_promises(run: Run) -> list[str]:
-    return [f"The must-pass case {case.id} failed. {case.why}" for case in run.broken_promises]

@@ -67,7 +67,6 @@ def compare(
 
     async def work(bench: Bench) -> bool:
         from bot.evaluation.report.pages import run_page
-        from bot.evaluation.report.tables import broken_promises
         from bot.evaluation.running import Depth, Plan, run_cases
 
         # Beside a saved run, verified answers reply as they did in it.
@@ -81,7 +80,8 @@ def compare(
             saved.save(runs[name], run_page(runs[name]))
         first, second = (runs[name] for name in names)
         _show_comparison(first, second, report, as_json)
-        return all_is_well([*(second.problems if fresh else ()), *broken_promises(second)])
+        errors = dict.fromkeys(error for name in fresh for error in runs[name].errors)
+        return all_is_well([*errors, *second.broken_promises])
 
     on_bench(work, dataset, scratch, limit, report)
 

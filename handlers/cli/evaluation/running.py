@@ -54,7 +54,7 @@ def run(
 
     async def work(bench: Bench) -> bool:
         from bot.evaluation.report.pages import run_page
-        from bot.evaluation.report.tables import broken_promises, notes_of
+        from bot.evaluation.report.tables import notes_of
         from bot.evaluation.running import Depth, Plan, run_cases
         from bot.evaluation.saved_runs import SavedRuns
 
@@ -74,9 +74,8 @@ def run(
             note("The eval set has no labelled case yet. `footnote eval generate` drafts some.")
         if report:
             write_report(report, page)
-        unasked = [f"{case.id} couldn't be asked. {case.why}" for case in done.cases if case.error]
         empty = [f"{dataset} has no question to run."] if dataset and not done.cases else []
-        return all_is_well([*done.problems, *empty, *unasked, *broken_promises(done)])
+        return all_is_well([*done.errors, *empty, *done.broken_promises])
 
     on_bench(work, dataset, scratch, limit, report)
 
