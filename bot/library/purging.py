@@ -3,14 +3,11 @@
 import asyncio
 import logging
 from collections.abc import Collection
-from dataclasses import replace
 from datetime import timedelta
 from typing import TYPE_CHECKING
 
 from sqlalchemy import func, select
 
-from bot.answering.answer_cache import AnswerCache
-from bot.evaluation.eval_set import EvalSet
 from bot.library.live_index import LiveIndex
 from bot.store import schema
 from bot.store.records import Records
@@ -79,25 +76,3 @@ async def _updates(records: Records) -> int:
     """A number that changes whenever a document's text is replaced."""
     query = select(func.sum(schema.documents.c.last_version - 1))
     return (await records.database.scalars(query))[0] or 0
-
-
-async def purge(records: Records, live: LiveIndex, eval_set: EvalSet, answers: AnswerCache) -> int:
-    """Erase what was removed since the last purge, and say how many documents that was."""
-    removed = await records.changes.awaiting_erasure()
-    if not removed:
-        return 0
-    for trace_id in await records.traces.drawing_on(removed):
-        if trace := await records.traces.get(trace_id):
-            await records.traces.save(replace(trace, answer=trace.answer.erased()))
-    await eval_set.redact(removed)
-    await answers.clear()
-    async with live.writing():
-        index = await live.stored()
-        await index.remove(removed)
-        await index.purge(_READERS_MARGIN)
-        # The second pass unlinks the files that the first replaced.
-        await asyncio.sleep(_READERS_MARGIN.total_seconds())
-        await index.purge(_READERS_MARGIN)
-    await records.database.scrub()
-    await records.changes.erased(removed)
-    return len(removed)

@@ -39,9 +39,9 @@ class Rebuilder:
         self._embedder = embedder
         live.rebuild = self._replace_damaged
 
-    async def mend(self, on_progress: OnProgress | None = None) -> None:
+    async def mend(self) -> None:
         """Clear up after writes that were cut short, and unlink files that nobody reads now."""
-        await self._live.restore(on_progress)
+        await self._live.restore()
         async with self._live.writing():
             index = await self._live.current()
             await self._records.changes.discard_pending()

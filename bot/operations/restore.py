@@ -16,6 +16,7 @@ from bot.library.live_index import OnProgress
 from bot.operations.archive import EVAL_SET, MANIFEST, OWN_KEYS, Manifest, SavedVectors
 from bot.operations.backup import NAME_PATTERN
 from bot.store.codec import decode
+from bot.store.connecting import SQLITE_FILE
 from bot.store.copying import copy_records
 from bot.store.database import Database
 from bot.store.migrations.upgrade import refuse_newer
@@ -71,6 +72,7 @@ def _unpack(place: Path, folder: Path) -> Manifest:
         with ZipFile(path) as archive:
             described = json.loads(archive.read(MANIFEST))
             refuse_newer(described["format"], "The backup is")
+            archive.getinfo(SQLITE_FILE)
             # This checks each file's checksum, and keeps every name inside the folder.
             archive.extractall(folder)
         return decode(Manifest, described)

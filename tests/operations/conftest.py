@@ -1,9 +1,15 @@
+import asyncio
+from datetime import timedelta
+from functools import partial
+
 import pytest
 
 from bot.engine import Engine
+from bot.library import purging
 from bot.settings import Settings
 from tests.postgres_server import PostgresServer
 from tests.s3_server import S3Server
+from tests.slack.conftest import ann, bob, bot, general  # noqa: F401
 
 
 @pytest.fixture(scope="session")
@@ -48,3 +54,14 @@ async def anywhere(settings):
     """An engine, once on each kind of storage."""
     async with Engine.open(settings) as engine:
         yield engine
+
+
+@pytest.fixture
+def run(footnote):
+    """The footnote command, for a test that has an event loop."""
+    return partial(asyncio.to_thread, footnote)
+
+
+@pytest.fixture(autouse=True)
+def _brief_wait_for_readers(monkeypatch):
+    monkeypatch.setattr(purging, "_READERS_MARGIN", timedelta(milliseconds=200))
