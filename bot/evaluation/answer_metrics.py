@@ -41,6 +41,8 @@ def says(text: str, reference: str, question: str) -> bool:
     A sentence is said if all of its figures and identifiers are there, and half of the words
     that it adds to the question's.
     """
+    if text.replace("\\", "").split() == reference.replace("\\", "").split():
+        return True
     source, present, asked = [Source.of(1, text)], terms(text), terms(question)
     said = []
     for sentence in map(plain_claim, split_sentences(reference)):

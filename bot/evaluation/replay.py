@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from bot.answering.answer import Answer
 from bot.errors import BotError
 from bot.evaluation.case import Case
-from bot.evaluation.example import Example, example_of, is_labelled, is_model_labelled
+from bot.evaluation.example import Example, example_of, is_labelled
 from bot.evaluation.grading import grade
 
 if TYPE_CHECKING:
@@ -22,7 +22,6 @@ class Outcome:
     passed: bool
     why: str
     """One sentence, which names no document and quotes none."""
-    must_pass: bool
     answer: Answer | None
     """None if asking failed."""
 
@@ -35,20 +34,6 @@ class Outcome:
     def conclusive(self) -> bool:
         """False if a store or the language model failed, so that a failure is no regression."""
         return self.answer is not None and not self.answer.draft.model_failed
-
-
-@dataclass(frozen=True, slots=True)
-class Replay:
-    outcomes: tuple[Outcome, ...]
-    problems: tuple[str, ...]
-    """A line for each file that couldn't be read. For the operator: it may quote the file."""
-
-
-async def replay_all(engine: Engine) -> Replay:
-    """Every case that a person has labelled. Open flags and a model's drafts are left out."""
-    loaded = await engine.eval_set.load()
-    cases = [case for case in loaded.cases if is_labelled(case) and not is_model_labelled(case)]
-    return Replay(tuple([await replay(engine, case) for case in cases]), loaded.problems)
 
 
 async def replay(engine: Engine, case: Case) -> Outcome:
@@ -64,6 +49,6 @@ async def attempt(engine: Engine, example: Example, *, verified: bool = True) ->
             example.question, example.audience, fresh=True, verified=verified
         )
     except BotError as error:
-        return Outcome(example.id, False, str(error), example.must_pass, None)
+        return Outcome(example.id, False, str(error), None)
     graded = await asyncio.to_thread(grade, example, answer)
-    return Outcome(example.id, graded.passes, graded.value, example.must_pass, answer)
+    return Outcome(example.id, graded.passes, graded.value, answer)

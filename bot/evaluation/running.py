@@ -96,7 +96,7 @@ async def _run_case(
             search = await engine.answerer.search(example.question, example.audience)
         except BotError as error:
             query, retrieval = "", Retrieval(())
-            outcome = Outcome(example.id, False, str(error), example.must_pass, None)
+            outcome = Outcome(example.id, False, str(error), None)
         else:
             query, retrieval = search.query.text, search.retrieval
             scores["cost/search_ms"] = search.timings_ms["total"]
