@@ -19,6 +19,7 @@ from handlers.cli import (
     manifest,
     operations,
     serve,
+    stats,
     upkeep,
     verify,
 )
@@ -55,6 +56,7 @@ _PANELS: dict[str, dict[str, Callable[..., None]]] = {
         "reindex": upkeep.reindex,
         "purge": upkeep.purge,
     },
+    "Quality": {"stats": stats.stats},
 }
 for panel, commands in _PANELS.items():
     for name, command in commands.items():

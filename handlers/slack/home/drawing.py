@@ -1,5 +1,6 @@
 """Drawing a person's App Home, from what they may read at that moment."""
 
+from bot.documents.document import REVIEWERS
 from bot.jobs.job import Job, Lane, RetryLaterError, Task
 from bot.library.adding import can_refresh
 from bot.library.rights import Actor
@@ -59,11 +60,12 @@ async def _body(workspace: Workspace, user: str, page: int) -> tuple[list[Block]
 
 
 async def _own_documents(records: Records, actor: Actor, page: int) -> OwnDocuments:
-    totals = await records.documents.totals(actor.audience, actor.id)
+    owners = (actor.id, REVIEWERS) if actor.reviewer else (actor.id,)
+    totals = await records.documents.totals(actor.audience, *owners)
     pages = page_count(totals, PAGE_SIZE)
     page = max(1, min(page, pages))
     listed = await records.documents.page(
-        actor.audience, (page - 1) * PAGE_SIZE, PAGE_SIZE, actor.id
+        actor.audience, (page - 1) * PAGE_SIZE, PAGE_SIZE, *owners
     )
     refreshable = [
         document.id

@@ -74,7 +74,7 @@ async def _question(
 async def _ask(workspace: Workspace, job: Job, command: Command) -> Message:
     question = await _question(workspace, command, _EXAMPLE, command.channel)
     venue_now = partial(private_venue, workspace.readers, command.user)
-    return await _answer(workspace, job, command, question, venue_now, "You asked")
+    return await _answer(workspace, job.id, command, question, venue_now, "You asked")
 
 
 async def _preview(workspace: Workspace, job: Job, command: Command) -> Message:
@@ -83,12 +83,14 @@ async def _preview(workspace: Workspace, job: Job, command: Command) -> Message:
     asking = replace(command, argument=preview.question)
     question = await _question(workspace, asking, f"guest {_EXAMPLE}", preview.channel)
     whose = f"<#{preview.channel}>" if preview.channel else "a guest"
-    return await _answer(workspace, job, command, question, venue_now, f"A preview for {whose}")
+    # With a suffix, the trace counts neither as a question nor as a gap.
+    trace_id, heading = f"{job.id}-preview", f"A preview for {whose}"
+    return await _answer(workspace, trace_id, command, question, venue_now, heading)
 
 
 async def _answer(
     workspace: Workspace,
-    job: Job,
+    trace_id: str,
     command: Command,
     question: Question,
     venue_now: Callable[[], Awaitable[Venue]],
@@ -101,7 +103,7 @@ async def _answer(
         return Place(command.channel, venue.talk_scope)
 
     settled = await settle(
-        workspace.engine, job.id, command.user, place, venue_now, write, private=True
+        workspace.engine, trace_id, command.user, place, venue_now, write, private=True
     )
     assert settled is not None
     trace, venue = settled
