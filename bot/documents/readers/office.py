@@ -138,7 +138,7 @@ class _Writer:
 
     def _add_table(self, table: Node) -> None:
         """A table that only frames other tables or headings is layout, and is read cell by cell."""
-        rows = [_items(row, "cells") for row in _items(table, "rows")]
+        rows = [_items(row, "cells") for row in _items(table, "rows") if row.get("cells")]
         waiting: list[list[Cell]] = []
         for row in rows:
             inside = [node for cell in row for node in _items(cell, "content")]

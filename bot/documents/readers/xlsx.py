@@ -73,7 +73,8 @@ class _Workbook:
             if merged := element.get("ref"):
                 _fill_merged(cells, merged)
                 continue
-            row = int(element.get("r") or row + 1)
+            stated = element.get("r", "")
+            row = int(stated) if stated.isdecimal() and len(stated) < 8 else row + 1
             column = 0
             for cell in element:
                 reference = cell.get("r")

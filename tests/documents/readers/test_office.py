@@ -81,3 +81,12 @@ def test_too_many_slides_are_refused():
 def test_an_office_file_that_unpacks_too_far_is_refused():
     data = docx(paragraph("a" * 1_100_000))
     assert "FOOTNOTE_MAX_UNPACKED_MB" in refusal_of("a.docx", data, max_unpacked_mb=1)
+
+
+def test_a_table_row_with_no_cells_is_passed_over():
+    rows = "".join(
+        f"<w:tr>{cell(paragraph(city))}{cell(paragraph(cap))}</w:tr>"
+        for city, cap in (("City", "Cap"), ("Rome", "9"))
+    )
+    content = content_of("a.docx", docx(f"<w:tbl><w:tr></w:tr>{rows}</w:tbl>"))
+    assert texts(content) == ["| City | Cap |\n|-|-|\n| Rome | 9 |"]

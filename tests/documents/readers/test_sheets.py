@@ -1,6 +1,9 @@
+from io import BytesIO
+from zipfile import ZipFile
+
 import pytest
 
-from tests.documents.readers.samples import content_of, texts, xlsx
+from tests.documents.readers.samples import content_of, texts, xlsx, zipped
 
 CLEAN = "City,Hotel,Meals\nZürich,200,45\nSão Paulo,120,30\n"
 TABLE = "| City | Hotel | Meals |\n|-|-|-|\n| Zürich | 200 | 45 |\n| São Paulo | 120 | 30 |"
@@ -131,3 +134,10 @@ def test_a_title_with_a_comma_in_it_is_not_the_header(between):
 def test_names_under_a_header_with_holes_join_it():
     (table,) = texts(content_of("a.csv", "Team,,Budget\n,Staff,Travel\nOps,4,900\n"))
     assert table == "| Team | Staff | Budget Travel |\n|-|-|-|\n| Ops | 4 | 900 |"
+
+
+def test_a_row_with_a_damaged_number_follows_the_one_before():
+    rows = [["City", "Cap"], ["Rome", 9]]
+    with ZipFile(BytesIO(xlsx({"Sheet1": rows}))) as book:
+        parts = {name: book.read(name).replace(b'r="2"', b'r="2?"') for name in book.namelist()}
+    assert texts(content_of("a.xlsx", zipped(parts))) == ["| City | Cap |\n|-|-|\n| Rome | 9 |"]
