@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from bot.answering.checking.links import without_links
 from bot.answering.checking.mismatches import find_rival, is_flipped, is_stray, is_wrong_column
+from bot.answering.checking.wording import is_negated_in_place, is_swapped
 from bot.answering.text.figures import Figure, find_figures, without_figures
 from bot.answering.text.lines import Line, Source
 from bot.answering.text.names import find_identifiers, missing_names, spells_out
@@ -19,7 +20,9 @@ _PREMISE_CHARACTERS = 750
 _PREMISE_LINES = 5
 _EMPHASIS = re.compile(r"\*+|`|(?<!\w)_+|_+(?!\w)|\\(?=[\[\]])")
 _OPENING = re.compile(
-    r"^(?:(?:yes|no)[,.!] )?(?:(?:according to|based on|as (?:stated|mentioned) in) (?:the )?"
+    r"^(?:(?:yes|no)[,.!] |(?:however|also|additionally|in addition|furthermore|moreover|finally"
+    r"|specifically|for example|for instance|therefore|in summary|overall), )?(?:(?:according to|based on"
+    r"|as (?:stated|mentioned) in) (?:the )?"
     r"(?:\w+ )?(?:passages?|documents?|sources?|context|information|text)(?: \d| provided)?,? "
     r"|(?:the )?(?:passage|document|source)s?(?: \d)? (?:says?|states?|mentions?)(?: that)? )?",
     re.I,
@@ -45,7 +48,7 @@ class Evidence:
     rival: Line | None
     """A line that says the same thing with another figure or name."""
     stray: bool
-    """A figure is in the sources, but about something else."""
+    """A figure or a name is in the sources, but about something else."""
     flipped: bool
     """One of the claim and its lines denies what the other affirms."""
     is_english: bool
@@ -93,8 +96,9 @@ def gather_evidence(claim: str, sources: Sequence[Source]) -> Evidence:
         missing_names=tuple(missing_names(prose, text)),
         rival=find_rival(prose, figures, everything),
         stray=any(is_stray(figure, words, everything) for figure in figures if len(words) > 1)
-        or any(is_wrong_column(prose, figures, line) for line in lines[:1]),
-        flipped=is_flipped(claim, lines),
+        or any(is_wrong_column(prose, figures, line) for line in lines[:1])
+        or is_swapped(prose, lines, everything),
+        flipped=is_flipped(claim, lines) or is_negated_in_place(claim, lines),
         is_english=is_english(claim) and all(source.is_english for source in sources),
     )
 

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from bot.answering.checking.evidence import Evidence
+from bot.answering.checking.evidence import Evidence, plain_claim
 from bot.answering.draft import Verdict
 from bot.answering.text.words import words
 from bot.models.entailment import Entailment, Inference
@@ -86,7 +86,7 @@ class Finding:
 
 async def judge(evidence: Evidence, entailment: Entailment) -> Finding:
     """It costs at most one short pair."""
-    if evidence.lines and words(evidence.claim) == words(evidence.lines[0].reading):
+    if evidence.lines and words(evidence.claim) == words(plain_claim(evidence.lines[0].reading)):
         return Finding(evidence, Inference(0.99, 0))
     if not (evidence.lines and evidence.is_english):
         return Finding(evidence, None)

@@ -88,6 +88,15 @@ def negated_terms(text: str) -> list[frozenset[str]]:
     return scopes
 
 
+def with_negations(text: str) -> list[tuple[str, bool]]:
+    """The terms in order, each with whether a negation comes directly before it."""
+    marked = []
+    for place, stretch in enumerate(_NEGATION.split(text)):
+        stems = [stem(word) for word in words(stretch) if word not in FUNCTION_WORDS]
+        marked += [(each, place > 0 and n == 0) for n, each in enumerate(stems)]
+    return marked
+
+
 def sounds_negative(text: str) -> bool:
     """Whether it has a negation, or a word that a paraphrase might turn into one."""
     return bool(_NEGATION.search(text) or _NEGATIVE_WORD.search(text))
