@@ -4,6 +4,7 @@ import logging
 import re
 
 from bot.answering.citations import without_markers
+from bot.answering.text.words import share, terms
 from bot.models.chat import ChatError, ChatModel
 from bot.retrieval.query import Exchange, Query
 
@@ -19,6 +20,7 @@ _SYSTEM = (
     "Standalone question: Does the Oslo office have parking?"
 )
 _EXCHANGES = 6
+_PASTED_CHARACTERS = 300
 # The rest of the question's time is kept for the answer.
 _TIMEOUT_SECONDS = 12
 _LABEL = re.compile(r"^\W*(?:standalone|rewritten|search)?\s*(?:question|query|q)\W*:\W*", re.I)
@@ -79,12 +81,22 @@ def _is_absurd(rewrite: str, question: str, history: tuple[Exchange, ...]) -> bo
     words = rewrite.casefold().split()
     if len(words) > 3 * len(set(words)):
         return True
+    if _loses_the_point(rewrite, question):
+        return True
     asked, written = _fragments(question), _fragments(rewrite)
     said = _fragments(" ".join(f"{turn.question} {turn.answer}" for turn in history))
     # It must be made of the conversation, and not lose all that the follow-up adds to it.
     is_foreign = len(written & (asked | said)) < len(written) / 4 or not written
     repeats = any(written == _fragments(turn.question) for turn in history)
     return is_foreign or (repeats and not asked <= written)
+
+
+def _loses_the_point(rewrite: str, question: str) -> bool:
+    """A reply such as "the second one" may be replaced whole, but a full question may not."""
+    asked, written = terms(question), terms(rewrite)
+    numbers = {term for term in asked if term.isdigit() and len(term) > 1}
+    is_short = len(question) < _PASTED_CHARACTERS
+    return is_short and (not numbers <= written or (len(asked) > 3 and share(asked, written) < 0.3))
 
 
 def _fragments(text: str) -> set[str]:

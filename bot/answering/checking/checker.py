@@ -28,10 +28,10 @@ class Outcome:
 class Checker:
     def __init__(self, settings: AnsweringSettings, models: LocalModels) -> None:
         self._pool = models.pool
-        self._entailment = Entailment(models.model(settings.entailment_model, Head.CLASSIFICATION))
+        self.entailment = Entailment(models.model(settings.entailment_model, Head.CLASSIFICATION))
 
     async def warm_up(self) -> None:
-        await self._entailment.infer([("It is ready.", "It works.")])
+        await self.entailment.infer([("It is ready.", "It works.")])
 
     async def verify(self, claim: str, passages: Sequence[str]) -> Finding:
         """Whether the passages together support a claim. Of several sentences, the worst counts."""
@@ -61,7 +61,7 @@ class Checker:
             return outcome(Verdict.SUPPORTED, first, lines)
         elsewhere = await self._pool.run(_best_evidence, claim, sources)
         is_same = elsewhere.lines == first.evidence.lines and elsewhere.rival is None
-        second = first if is_same and cited else await judge(elsewhere, self._entailment)
+        second = first if is_same and cited else await judge(elsewhere, self.entailment)
         if second.is_firm or (second.verdict is Verdict.SUPPORTED and not cited):
             return outcome(Verdict.REPAIRED, second, elsewhere.lines)
         if cited and first.verdict is Verdict.UNCONFIRMED:
@@ -76,7 +76,7 @@ class Checker:
         return outcome(Verdict.WITHHELD, first if cited else second, correction)
 
     async def _judge(self, claim: str, sources: Sequence[Source]) -> Finding:
-        return await judge(await self._pool.run(gather_evidence, claim, sources), self._entailment)
+        return await judge(await self._pool.run(gather_evidence, claim, sources), self.entailment)
 
 
 def supports(numbers: Iterable[int], lines: Iterable[Line]) -> tuple[Support, ...]:

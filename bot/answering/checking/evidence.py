@@ -21,8 +21,8 @@ _PREMISE_LINES = 5
 _EMPHASIS = re.compile(r"\*+|`|(?<!\w)_+|_+(?!\w)|\\(?=[\[\]])")
 _OPENING = re.compile(
     r"^(?:(?:yes|no)[,.!] |(?:however|also|additionally|in addition|furthermore|moreover|finally"
-    r"|specifically|for example|for instance|therefore|in summary|overall), )?(?:(?:according to|based on"
-    r"|as (?:stated|mentioned) in) (?:the )?"
+    r"|specifically|for example|for instance|therefore|in summary|overall), )?"
+    r"(?:(?:according to|based on|as (?:stated|mentioned) in) (?:the )?"
     r"(?:\w+ )?(?:passages?|documents?|sources?|context|information|text)(?: \d| provided)?,? "
     r"|(?:the )?(?:passage|document|source)s?(?: \d)? (?:says?|states?|mentions?)(?: that)? )?",
     re.I,
@@ -31,6 +31,19 @@ _SET_ASIDE = re.compile(
     r"(?:(?:,| and| \() ?not|,? rather than|,? instead of) "
     r"(?:the )?\S*\d[^\s.]*(?: \w+)?\)?(?=\W*$)"
 )
+_CLAUSE_BREAK = re.compile(
+    r"(?<=\D), |; | (?=(?:and|but|while|which|where|after|before|when|who) )| \(|\)"
+)
+_CONJUNCTION = re.compile(r"^(?:and|but|while|which|where|when|who) ")
+_LEAST_CLAUSE_TERMS = 3
+_WEAKEST_CLAUSES = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Clause:
+    text: str
+    premise: str
+    overlap: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,12 +66,12 @@ class Evidence:
     """One of the claim and its lines denies what the other affirms."""
     is_english: bool
     """Both the claim and the sources are."""
+    weakest_clauses: tuple[Clause, ...]
+    """Of a claim that has several, those whose words the sources hold least."""
 
     @property
     def premise(self) -> str:
-        ordered = sorted(self.lines, key=lambda line: (line.n, line.place))
-        texts = (line.reading for line in ordered)
-        return " ".join(text if text[-1] in ".!?:;" else f"{text}." for text in texts)
+        return _as_prose(self.lines)
 
     @property
     def is_invented(self) -> bool:
@@ -80,9 +93,7 @@ def gather_evidence(claim: str, sources: Sequence[Source]) -> Evidence:
     for identifier in identifiers:
         prose = prose.replace(identifier, " ")
     figures = [figure for figure in find_figures(prose) if not figure.incidental]
-    held: dict[Line, Held] = {
-        line: (words & line.terms) | set(filter(line.gives, figures)) for line in everything
-    }
+    held = _held(words, figures, everything)
     lines = _cover(held)
     wanted = len({*words, *figures}) or 1
     anywhere = Held().union(*held.values())
@@ -100,7 +111,35 @@ def gather_evidence(claim: str, sources: Sequence[Source]) -> Evidence:
         or is_swapped(prose, lines, everything),
         flipped=is_flipped(claim, lines) or is_negated_in_place(claim, lines),
         is_english=is_english(claim) and all(source.is_english for source in sources),
+        weakest_clauses=_weakest_clauses(claim, everything),
     )
+
+
+def _held(words: frozenset[str], figures: list[Figure], lines: list[Line]) -> dict[Line, Held]:
+    return {line: (words & line.terms) | set(filter(line.gives, figures)) for line in lines}
+
+
+def _weakest_clauses(claim: str, everything: list[Line]) -> tuple[Clause, ...]:
+    texts: list[str] = []
+    for piece in _CLAUSE_BREAK.split(claim):
+        if texts and min(len(terms(piece)), len(terms(texts[-1]))) < _LEAST_CLAUSE_TERMS:
+            texts[-1] += f" {piece}"
+        else:
+            texts.append(piece)
+    clauses = []
+    for text in texts if len(texts) > 1 else ():
+        words = terms(without_figures(text))
+        figures = [figure for figure in find_figures(text) if not figure.incidental]
+        held = _held(words, figures, everything)
+        lines = _cover(held)
+        overlap = len(Held().union(*map(held.__getitem__, lines))) / (len({*words, *figures}) or 1)
+        clauses.append(Clause(_CONJUNCTION.sub("", text), _as_prose(lines) or ".", overlap))
+    return tuple(sorted(clauses, key=lambda clause: clause.overlap)[:_WEAKEST_CLAUSES])
+
+
+def _as_prose(lines: Sequence[Line]) -> str:
+    texts = (line.reading for line in sorted(lines, key=lambda line: (line.n, line.place)))
+    return " ".join(text if text.endswith(tuple(".!?:;")) else f"{text}." for text in texts)
 
 
 def _cover(held: dict[Line, Held]) -> tuple[Line, ...]:

@@ -26,6 +26,8 @@ class Finding:
     evidence: Evidence
     inference: Inference | None
     """None where the English-only model has no say."""
+    clauses: tuple[Inference, ...] = ()
+    """One for each of the evidence's weakest clauses."""
 
     @property
     def verdict(self) -> Verdict:
@@ -36,7 +38,7 @@ class Finding:
     @property
     def features(self) -> tuple[float, ...]:
         evidence = self.evidence
-        entailed = (self.inference or _UNREAD).entailed
+        entailed = min(each.entailed for each in self.clauses or [self.inference or _UNREAD])
         return (
             math.log((entailed + 1e-4) / (1 - entailed + 1e-4)),
             evidence.overlap,
@@ -85,12 +87,13 @@ class Finding:
 
 
 async def judge(evidence: Evidence, entailment: Entailment) -> Finding:
-    """It costs at most one short pair."""
+    """It costs at most three short pairs."""
     if evidence.lines and words(evidence.claim) == words(plain_claim(evidence.lines[0].reading)):
         return Finding(evidence, Inference(0.99, 0))
     if not (evidence.lines and evidence.is_english):
         return Finding(evidence, None)
     # Beside the line that holds the claim's figure, a rival would be read as agreeing with it.
     premise = evidence.rival.reading if evidence.rival else evidence.premise
-    (inference,) = await entailment.infer([(premise, evidence.claim)])
-    return Finding(evidence, inference)
+    clauses = [(clause.premise, clause.text) for clause in evidence.weakest_clauses]
+    whole, *parts = await entailment.infer([(premise, evidence.claim), *clauses])
+    return Finding(evidence, whole, tuple(parts))
