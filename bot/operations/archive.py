@@ -1,4 +1,4 @@
-"""A backup's file: a zip of the records as SQLite, the eval set, and the index's vectors."""
+"""A backup's file: a zip of the records as SQLite, the eval set and its runs, and the vectors."""
 
 import asyncio
 import json
@@ -14,7 +14,8 @@ from bot.library.layout import LAYOUT_KEY, SPARE_PREFIX
 from bot.models.network import Floats
 
 MANIFEST = "footnote-backup.json"
-EVAL_SET = "evalset"
+FOLDERS = ("evalset", "runs")
+"""Of the data folder. All else in it is the records, or is derived from them."""
 OWN_KEYS = ("installation", LAYOUT_KEY, SPARE_PREFIX)
 """State about one installation's own cache and index, which a backup doesn't carry."""
 

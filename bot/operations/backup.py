@@ -4,6 +4,7 @@ import asyncio
 import json
 import logging
 import os
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,11 +14,11 @@ from bot.documents.document import TERMINAL, Document
 from bot.engine import Engine
 from bot.errors import BotError
 from bot.library.rebuilding import in_chunk_batches
-from bot.operations.archive import EVAL_SET, MANIFEST, OWN_KEYS, Manifest, write_vectors
+from bot.operations.archive import FOLDERS, MANIFEST, OWN_KEYS, Manifest, write_vectors
 from bot.store.codec import encode
 from bot.store.connecting import SQLITE_FILE
 from bot.store.copying import copy_records
-from bot.store.database import Database
+from bot.store.database import Database, StoreUnavailableError
 from bot.store.documents import Documents
 from bot.store.migrations.upgrade import FORMAT
 
@@ -29,7 +30,7 @@ NAME_PATTERN = "footnote-*.zip"
 async def back_up(engine: Engine, place: Path) -> tuple[Path, Manifest]:
     """`place` is a new file, or a folder to put one in. The file appears whole or not at all."""
     try:
-        path = _new_path(place, engine.eval_set.folder)
+        path = _new_path(place, engine.settings.data)
         with TemporaryDirectory(prefix=".footnote-", dir=path.parent) as folder:
             staged = Path(folder, "backup.zip")
             # Nothing is erased or rebuilt meanwhile.
@@ -41,17 +42,19 @@ async def back_up(engine: Engine, place: Path) -> tuple[Path, Manifest]:
             f"I couldn't write the backup to {place} ({error.strerror}). "
             "Name a place that has room and that you may write to."
         ) from None
+    except StoreUnavailableError as error:
+        raise BotError(f"{error} The backup also needs room at {place}.") from error
     await engine.records.audit.note(TERMINAL, "backed up")
     return path, manifest
 
 
-def _new_path(place: Path, eval_set: Path) -> Path:
+def _new_path(place: Path, data: Path) -> Path:
     if place.is_dir():
         place /= NAME_PATTERN.replace("*", f"{datetime.now(UTC):%Y%m%d-%H%M%S}")
     if place.exists():
         raise BotError(f"{place} is already there. Name a new file, or a folder to put one in.")
-    if place.resolve().is_relative_to(eval_set.resolve()):
-        raise BotError("A backup holds the eval set, so it can't go inside it. Name another place.")
+    if any(place.resolve().is_relative_to((data / name).resolve()) for name in FOLDERS):
+        raise BotError("A backup can't go in a folder that it holds. Name another place.")
     place.parent.mkdir(parents=True, exist_ok=True)
     return place
 
@@ -62,7 +65,7 @@ async def _write(engine: Engine, path: Path) -> Manifest:
     with ZipFile(path, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
         await asyncio.to_thread(archive.write, path.with_name(SQLITE_FILE), SQLITE_FILE)
         async with engine.records.database.lock("evalset"):
-            await asyncio.to_thread(_add_folder, archive, engine.eval_set.folder)
+            await asyncio.to_thread(_add_folders, archive, engine.settings.data)
             cases = len((await engine.eval_set.load()).cases)
         embedder, batches = await _add_vectors(engine, archive, documents)
         manifest = Manifest(FORMAT, started, len(documents), cases, embedder, batches)
@@ -81,10 +84,14 @@ async def _copy_to_sqlite(engine: Engine, folder: Path) -> list[Document]:
         await copy.close()
 
 
-def _add_folder(archive: ZipFile, folder: Path) -> None:
-    for path in sorted(folder.rglob("*")):
-        if (path.is_file() or path.is_dir()) and path.suffix != ".partial":
-            archive.write(path, Path(EVAL_SET, path.relative_to(folder)))
+def _add_folders(archive: ZipFile, data: Path) -> None:
+    for path in sorted(path for name in FOLDERS for path in (data / name).rglob("*")):
+        name = path.relative_to(data)
+        is_passing = path.suffix == ".partial" or name.as_posix().startswith("runs/scratch-")
+        if not is_passing and (path.is_file() or path.is_dir()):
+            # Git, or an eval that is running, may take a file away meanwhile.
+            with suppress(FileNotFoundError):
+                archive.write(path, name)
 
 
 async def _add_vectors(

@@ -13,7 +13,7 @@ from bot.documents.document import TERMINAL
 from bot.engine import Engine
 from bot.errors import BotError
 from bot.library.live_index import OnProgress
-from bot.operations.archive import EVAL_SET, MANIFEST, OWN_KEYS, Manifest, SavedVectors
+from bot.operations.archive import FOLDERS, MANIFEST, OWN_KEYS, Manifest, SavedVectors
 from bot.operations.backup import NAME_PATTERN
 from bot.store.codec import decode
 from bot.store.connecting import SQLITE_FILE
@@ -26,7 +26,7 @@ async def restore(engine: Engine, place: Path, on_progress: OnProgress | None = 
     """`place` is a backup, or a folder whose newest backup is meant. Nothing is overwritten."""
     await _check_empty(engine)
     with TemporaryDirectory(prefix="footnote-restore-") as temporary:
-        folder = Path(temporary)
+        folder, data = Path(temporary), engine.settings.data
         manifest = await asyncio.to_thread(_unpack, place, folder)
         # Opening the copy brings an older format up to date.
         saved = await Database.open(
@@ -35,7 +35,8 @@ async def restore(engine: Engine, place: Path, on_progress: OnProgress | None = 
         try:
             async with engine.index.writing(), engine.records.database.lock("evalset"):
                 await _check_empty(engine)
-                await asyncio.to_thread(_restore_cases, folder / EVAL_SET, engine.eval_set.folder)
+                for name in FOLDERS:
+                    await asyncio.to_thread(_copy_folder, folder / name, data / name)
                 await copy_records(saved, engine.records.database, OWN_KEYS)
         finally:
             await saved.close()
@@ -87,7 +88,7 @@ def _unpack(place: Path, folder: Path) -> Manifest:
         ) from None
 
 
-def _restore_cases(saved: Path, folder: Path) -> None:
+def _copy_folder(saved: Path, folder: Path) -> None:
     """The same files may be there already, as when only the database is new."""
     for path in saved.rglob("*"):
         existing = folder / path.relative_to(saved)
@@ -100,9 +101,7 @@ def _restore_cases(saved: Path, folder: Path) -> None:
         if saved.is_dir():
             shutil.copytree(saved, folder, copy_function=_copy_if_new, dirs_exist_ok=True)
     except OSError:
-        raise BotError(
-            f"I couldn't write the eval set to {folder}. Check its disk and permissions."
-        ) from None
+        raise BotError(f"I couldn't write to {folder}. Check its disk and permissions.") from None
 
 
 def _copy_if_new(source: str, target: str) -> None:

@@ -1,6 +1,7 @@
 """Reaching SQLite or PostgreSQL, and saying plainly why that failed."""
 
 import asyncio
+import os
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from pathlib import Path
@@ -63,7 +64,6 @@ class Connections:
     def _explain(self, error: Exception) -> BotError:
         if str(getattr(error, "sqlstate", "")).startswith(_BAD_VALUE_STATES):
             return BotError("The database can't hold a name or a value in that. Try a shorter one.")
-        cause = getattr(error, "strerror", None) or str(error).partition("\n")[0] or "no answer"
         if getattr(error, "sqlite_errorname", "").startswith(_DAMAGED):
             remedy = "restore a backup into a new data folder, with `footnote restore`"
         elif self.is_sqlite:
@@ -72,8 +72,16 @@ class Connections:
             remedy = "check that the database at DATABASE_URL is up and has room"
         ERRORS.labels("records").inc()
         return StoreUnavailableError(
-            f"I can't use the records ({cause}). Whoever runs Footnote should {remedy}."
+            f"I can't use the records ({_cause(error)}). Whoever runs Footnote should {remedy}."
         )
+
+
+def _cause(error: Exception) -> str:
+    """Anyone in Slack may be shown it, so it leaves out the address that a socket's error has."""
+    if isinstance(error, OSError):
+        number = error.errno or 0
+        return os.strerror(number) if number > 0 else error.strerror or "no answer"
+    return str(error).partition("\n")[0]
 
 
 async def _give_back(connection: AsyncConnection) -> None:

@@ -1,6 +1,7 @@
 """Named locks over every task and process that uses the same records. A crash releases them."""
 
 import asyncio
+import errno
 import zlib
 from collections import defaultdict
 from collections.abc import AsyncIterator
@@ -38,7 +39,7 @@ class Locks:
         for session in [each for each, holder in self._sessions.items() if holder is task]:
             with self._connections.explained():
                 if session.invalidated:
-                    raise ConnectionError("the connection was lost")
+                    raise ConnectionResetError(errno.ECONNRESET, "")
                 await session.execute(select(1))
 
     @asynccontextmanager

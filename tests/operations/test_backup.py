@@ -35,6 +35,8 @@ async def backup(engine, run, tmp_path):
     await put(engine, "leave.md", LEAVE)
     (engine.eval_set.folder / "private").mkdir(parents=True)
     (engine.eval_set.folder / "leave.yaml").write_text(f"question: {ABOUT_LEAVE}\n")
+    (engine.settings.data / "runs").mkdir()
+    (engine.settings.data / "runs" / "first.html").write_text("A report")
     assert (await run("backup", "saved.zip")).status == 0
     return tmp_path / "saved.zip"
 
@@ -74,6 +76,12 @@ async def test_the_same_data_folder_can_move_to_a_new_database(backup, run, post
     assert (await run("restore", backup, DATABASE_URL=url)).status == 0
 
     assert "25 days" in (await run("ask", ABOUT_LEAVE, DATABASE_URL=url)).out
+
+
+async def test_the_eval_sets_runs_come_back_too(backup, run, tmp_path):
+    assert (await run("restore", backup, FOOTNOTE_DATA=tmp_path / "new")).status == 0
+
+    assert (tmp_path / "new" / "runs" / "first.html").read_text() == "A report"
 
 
 async def test_neither_command_overwrites_anything(backup, run, tmp_path):

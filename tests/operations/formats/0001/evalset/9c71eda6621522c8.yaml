@@ -1,0 +1,101 @@
+format: 1
+id: 9c71eda6621522c8
+status: reviewed
+must_pass: false
+question: What are the office opening hours on Saturday?
+history: []
+context: ''
+tags: []
+query: What are the office opening hours on Saturday?
+rewritten: false
+answer: On Saturday the office is open from 9:00 to 12:00 [1].
+citations:
+- 1
+expected:
+  answer: On Saturday we open at 10:00 and close at 14:00.
+  evidence: []
+  decline: false
+  outdated: []
+published:
+  question: What are the office opening hours on Saturday?
+  scope: workspace
+labelled_by: U00000002
+diagnosis: not in the documents
+flags:
+- by: U00000001
+  at: '2026-12-25T09:12:56.042729Z'
+  reason: wrong
+asker: U00000001
+asked_at: '2026-12-25T09:12:54.484045Z'
+conversation: C00000003
+question_scope: workspace
+shared: false
+assigned_to: []
+scopes:
+- channel:C00000003
+- company
+- everyone
+- workspace
+needs:
+- workspace
+documents:
+  1610bcdc147aa38a: 1
+  922407fae5ddcb10: 1
+passages:
+- n: 1
+  document: 1610bcdc147aa38a
+  version: 1
+  position: 0
+  scope: workspace
+  source: hours.md
+  title: Office hours
+  section: Office hours
+  text: |-
+    # Office hours
+
+    On Saturday the office is open from 9:00 to 12:00.
+- n: 2
+  document: 922407fae5ddcb10
+  version: 1
+  position: 0
+  scope: workspace
+  source: leave.md
+  title: Leave policy
+  section: Leave policy
+  text: |-
+    # Leave policy
+
+    Employees get 25 days of paid annual leave each year.
+settings:
+  model: gpt-6-luna
+  model_options: {}
+  model_context_tokens: 4096
+  model_timeout_seconds: 40.0
+  decline_below: 0.5
+  entailment_model: cross-encoder/nli-deberta-v3-xsmall
+  multilingual: false
+  embedder: null
+  reranker: null
+  model_device: cpu
+  model_threads: null
+  passages: 5
+  tokens_per_passage: 440
+  expansion: neighbours
+  vector_weight: 1.0
+  keyword_weight: 1.0
+  rerank: true
+  rerank_candidates: 16
+  blend_history: true
+  reuse_cited: true
+  strip_chit_chat: false
+  glossary: {}
+  exact_identifiers: true
+  prefer_official: true
+  remove_duplicates: true
+  diversity: 0.0
+  best_first_and_last: false
+  multi_query: false
+  hyde: false
+  decompose: false
+  chunking: structure
+  chunk_tokens: 256

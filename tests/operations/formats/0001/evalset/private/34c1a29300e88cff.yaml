@@ -1,0 +1,105 @@
+format: 1
+id: 34c1a29300e88cff
+status: open
+must_pass: false
+question: What is my locker code?
+history: []
+context: ''
+tags: []
+query: What is my locker code?
+rewritten: false
+answer: Your locker code is 4417 [1] _(unconfirmed)_.
+citations:
+- 1
+flags:
+- by: U00000001
+  at: '2026-12-25T09:13:01.835504Z'
+  reason: wrong
+asker: U00000001
+asked_at: '2026-12-25T09:13:01.647141Z'
+conversation: D00000005
+question_scope: user:U00000001
+shared: false
+assigned_to: []
+scopes:
+- company
+- everyone
+- user:U00000001
+- workspace
+needs:
+- user:U00000001
+- workspace
+documents:
+  1610bcdc147aa38a: 1
+  922407fae5ddcb10: 1
+  fc627bfb6ad77504: 1
+passages:
+- n: 1
+  document: fc627bfb6ad77504
+  version: 1
+  position: 0
+  scope: user:U00000001
+  source: locker.md
+  title: Locker
+  section: Locker
+  text: |-
+    # Locker
+
+    My locker code is 4417.
+- n: 2
+  document: 1610bcdc147aa38a
+  version: 1
+  position: 0
+  scope: workspace
+  source: hours.md
+  title: Office hours
+  section: Office hours
+  text: |-
+    # Office hours
+
+    On Saturday the office is open from 9:00 to 12:00.
+- n: 3
+  document: 922407fae5ddcb10
+  version: 1
+  position: 0
+  scope: workspace
+  source: leave.md
+  title: Leave policy
+  section: Leave policy
+  text: |-
+    # Leave policy
+
+    Employees get 25 days of paid annual leave each year.
+settings:
+  model: gpt-6-luna
+  model_options: {}
+  model_context_tokens: 4096
+  model_timeout_seconds: 40.0
+  decline_below: 0.5
+  entailment_model: cross-encoder/nli-deberta-v3-xsmall
+  multilingual: false
+  embedder: null
+  reranker: null
+  model_device: cpu
+  model_threads: null
+  passages: 5
+  tokens_per_passage: 440
+  expansion: neighbours
+  vector_weight: 1.0
+  keyword_weight: 1.0
+  rerank: true
+  rerank_candidates: 16
+  blend_history: true
+  reuse_cited: true
+  strip_chit_chat: false
+  glossary: {}
+  exact_identifiers: true
+  prefer_official: true
+  remove_duplicates: true
+  diversity: 0.0
+  best_first_and_last: false
+  multi_query: false
+  hyde: false
+  decompose: false
+  chunking: structure
+  chunk_tokens: 256
