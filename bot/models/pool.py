@@ -4,17 +4,23 @@ import asyncio
 import itertools
 import os
 import queue
+import sys
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar
+
+from bot.request import current_request
 
 T = TypeVar("T")
 
 _QUESTION, _BACKGROUND, _STOP = range(3)
 _MOST_THREADS = 8
+_NICENESS = 5
 
 
 def default_threads() -> int:
@@ -29,6 +35,8 @@ def default_threads() -> int:
 @dataclass(frozen=True, slots=True, order=True)
 class _Job:
     priority: int
+    began: float
+    """The oldest request goes first, so that a burst's answers don't all come at its end."""
     arrival: int
     call: Callable[[], Any] | None = field(compare=False)
     future: "Future[Any]" = field(compare=False, default_factory=Future)
@@ -53,9 +61,11 @@ class ModelPool:
         if len(self._workers) < self.threads:
             self._workers.append(threading.Thread(target=self._work, name="model", daemon=True))
             self._workers[-1].start()
-        job = _Job(
-            _BACKGROUND if background else _QUESTION, next(self._arrivals), partial(fn, *args)
-        )
+        request = current_request()
+        # Additions take turns instead, or a short one would wait for the whole of a long one.
+        began = request.started_at if request and not background else time.monotonic()
+        priority = _BACKGROUND if background else _QUESTION
+        job = _Job(priority, began, next(self._arrivals), partial(fn, *args))
         self._jobs.put(job)
         result: T = await asyncio.wrap_future(job.future)
         return result
@@ -64,11 +74,12 @@ class ModelPool:
         """Cancel what is waiting, and let the calls in progress finish."""
         self._closed = True
         for _ in self._workers:
-            self._jobs.put(_Job(_STOP, next(self._arrivals), None))
+            self._jobs.put(_Job(_STOP, 0.0, next(self._arrivals), None))
         while self._workers:
             self._workers.pop().join()
 
     def _work(self) -> None:
+        _give_way()
         while (job := self._jobs.get()).call is not None:
             if self._closed:
                 job.future.cancel()
@@ -77,3 +88,10 @@ class ModelPool:
                     job.future.set_result(job.call())
                 except BaseException as error:
                     job.future.set_exception(error)
+
+
+def _give_way() -> None:
+    """So that the event loop never waits for a core. Only Linux can do this for one thread."""
+    if sys.platform == "linux":
+        with suppress(OSError):
+            os.nice(_NICENESS)

@@ -1,11 +1,12 @@
 """Where rows of the index become passages: only after the records have confirmed them."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from bot.access import DocumentVersion
+from bot.access import Audience, DocumentVersion
+from bot.documents.document import Document
 from bot.retrieval.catalog import Catalog
-from bot.retrieval.fusion import fuse
+from bot.retrieval.fusion import Shares, fuse
 from bot.retrieval.legs import Leg
 from bot.retrieval.passage import Passage, Ranking
 from bot.retrieval.query import ChunkKey
@@ -19,6 +20,9 @@ class Candidates:
     legs: Sequence[Leg]
     """Without the hits that the records refused."""
     refused: frozenset[DocumentVersion]
+    """Not those that are about to be published."""
+    is_incomplete: bool
+    """Whether a search that passed over the refused versions would find more."""
 
     def rankings(self) -> list[Ranking]:
         by_leg = [Ranking(leg.name, tuple(hit.key for hit in leg.hits)) for leg in self.legs]
@@ -31,9 +35,41 @@ def ranking(stage: str, passages: Sequence[Passage]) -> Ranking:
 
 async def confirm(hits: Collection[Hit], catalog: Catalog, reach: Reach) -> dict[ChunkKey, Passage]:
     """The hits whose version is the current one, in force, and open to the audience."""
-    if not hits:
-        return {}
     documents = await catalog.readable({hit.key.document_id for hit in hits}, reach.audience)
+    return _passages(hits, documents, reach)
+
+
+async def confirm_and_fuse(
+    legs: Sequence[Leg], shares: Shares, catalog: Catalog, reach: Reach
+) -> Candidates:
+    hits = [hit for leg in legs for hit in leg.hits]
+    documents = await catalog.readable({hit.key.document_id for hit in hits}, reach.audience)
+    confirmed = _passages(hits, documents, reach)
+    kept = [replace(leg, hits=[hit for hit in leg.hits if hit.key in confirmed]) for leg in legs]
+    others = {hit.key for hit in hits} - confirmed.keys()
+    current = {document.id: document.version for document in documents.values()}
+    refused = [key for key in others if key.version <= current.get(key.document_id, key.version)]
+    # The legs may have read the index just before a document's new version went in.
+    is_overtaken = any(key.version < current.get(key.document_id, 0) for key in refused)
+    return Candidates(
+        [replace(confirmed[key], score=score) for key, score in fuse(kept, shares).items()],
+        kept,
+        frozenset(DocumentVersion(key.document_id, key.version) for key in refused),
+        is_overtaken or (bool(refused) and any(map(_is_crowded_out, legs, kept))),
+    )
+
+
+async def still_current(
+    passages: Sequence[Passage], catalog: Catalog, audience: Audience
+) -> tuple[Passage, ...]:
+    documents = await catalog.readable({each.document.id for each in passages}, audience)
+    current = {document.id: document.version for document in documents.values()}
+    return tuple(p for p in passages if current.get(p.document.id) == p.document.version)
+
+
+def _passages(
+    hits: Collection[Hit], documents: Mapping[str, Document], reach: Reach
+) -> dict[ChunkKey, Passage]:
     return {
         hit.key: Passage(document, hit.chunk)
         for hit in hits
@@ -43,13 +79,6 @@ async def confirm(hits: Collection[Hit], catalog: Catalog, reach: Reach) -> dict
     }
 
 
-async def fuse_and_confirm(legs: Sequence[Leg], catalog: Catalog, reach: Reach) -> Candidates:
-    hits = [hit for leg in legs for hit in leg.hits]
-    scores = fuse([[hit.key for hit in leg.hits] for leg in legs], [leg.weight for leg in legs])
-    confirmed = await confirm(hits, catalog, reach)
-    refused = [key for key in scores if key not in confirmed]
-    return Candidates(
-        [replace(confirmed[key], score=score) for key, score in scores.items() if key in confirmed],
-        [replace(leg, hits=[hit for hit in leg.hits if hit.key in confirmed]) for leg in legs],
-        frozenset(DocumentVersion(key.document_id, key.version) for key in refused),
-    )
+def _is_crowded_out(found: Leg, kept: Leg) -> bool:
+    """Rows that the records refuse, such as an expired document's, can fill a leg."""
+    return found.is_full and len(kept.hits) < len(found.hits) / 2

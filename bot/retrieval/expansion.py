@@ -45,11 +45,10 @@ class _Span:
 async def expand(
     ranked: Sequence[Passage], k: int, budget: TokenBudget, most_chunks: int, fetch: Fetch
 ) -> list[Passage]:
-    """Up to `k` passages. `fetch` checks access again, for the chunks that were found too."""
+    """Up to `k` passages. `fetch` checks access."""
     spans = _join_found(ranked, k, budget, most_chunks)
     steps = range(1 - most_chunks, most_chunks)
     nearby = dict(await fetch([_shifted(span.best.key, step) for span in spans for step in steps]))
-    spans = [span for span in spans if span.best.key in nearby]
     for member in (member for span in spans for member in span.members):
         nearby.pop(member.key, None)
     for span in spans:

@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from bot.documents.chunking import embedded_text
-from bot.retrieval.passage import Passage
+from bot.retrieval.passage import Passage, best_first
 
+# Enough to beat a near miss, but not to put a passing mention ahead of the answer.
+_BONUS = 0.4
 _IDENTIFIER = re.compile(
     r"""(?<![\w.-])(?:
         [a-z][a-z0-9]*(?:_[a-z0-9]+)+     # ERR_CONN_4012
@@ -17,16 +20,17 @@ _IDENTIFIER = re.compile(
 )
 
 
-def exact_matches_first(question: str, passages: Sequence[Passage]) -> list[Passage]:
-    """Ordered by how many of the question's identifiers they have, and otherwise as they were."""
+def favour_exact_matches(question: str, passages: Sequence[Passage]) -> list[Passage]:
+    """Raises fused scores by the share of the question's identifiers that a passage has."""
     wanted = _identifiers(question)
     if not wanted:
         return list(passages)
 
-    def missing(passage: Passage) -> int:
-        return len(wanted - _identifiers(embedded_text(passage.document.title, passage.chunk)))
+    def share(passage: Passage) -> float:
+        found = _identifiers(embedded_text(passage.document.title, passage.chunk))
+        return len(wanted & found) / len(wanted)
 
-    return sorted(passages, key=missing)
+    return best_first(replace(each, score=each.score + _BONUS * share(each)) for each in passages)
 
 
 def _identifiers(text: str) -> set[str]:

@@ -7,11 +7,13 @@ import numpy as np
 
 from bot.models.embedder import Embedder
 from bot.models.network import Floats
-from bot.retrieval.query import ChunkKey, WeightedText
+from bot.retrieval.query import WeightedText
 from bot.store.index import Hit, Index, Reach
 
 # BM25 adds up over a query's words, so earlier text that is longer than this is weighted down.
 _QUESTION_CHARACTERS = 60
+# Embedding costs by the token, and the start of a turn says what it is about.
+_EMBEDDED_CHARACTERS = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,15 +22,10 @@ class Leg:
     weight: float
     hits: Sequence[Hit]
     """Best first."""
+    is_full: bool = False
+    """Whether the index may have had more."""
     floor: float = 0.0
     """The most that a chunk which isn't here could have scored."""
-
-    def shares(self) -> dict[ChunkKey, float]:
-        """Each score on a scale from the floor, 0, to the best, 1."""
-        spread = self.hits[0].score - self.floor if self.hits else 0.0
-        if spread <= 0:
-            return {}
-        return {hit.key: max(hit.score - self.floor, 0.0) / spread for hit in self.hits}
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,13 +46,15 @@ class Searcher:
         return self._leg(name, weight, await self.index.matching(texts, self.reach, self.depth))
 
     def _leg(self, name: str, weight: float, hits: Sequence[Hit]) -> Leg:
-        return Leg(name, weight, hits, hits[-1].score if len(hits) == self.depth else 0.0)
+        is_full = len(hits) == self.depth
+        return Leg(name, weight, hits, is_full, hits[-1].score if is_full else 0.0)
 
 
 async def blended_vector(
     embedder: Embedder, question: str, earlier: Sequence[WeightedText]
 ) -> Floats:
-    vectors = await embedder.embed_queries([question, *(each.text for each in earlier)])
+    starts = (each.text[:_EMBEDDED_CHARACTERS] for each in earlier)
+    vectors = await embedder.embed_queries([question, *starts])
     return np.array([1.0, *(each.weight for each in earlier)], dtype=np.float32) @ vectors
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from bot.retrieval.passage import Passage
+from bot.retrieval.query import ChunkKey
 
 _INFORMAL_TYPES = frozenset({"note", "thread"})
 # A thread often repeats the question word for word, which is worth a few logits by itself.
@@ -11,9 +12,11 @@ _NEAR_PLACES = 2
 _ALWAYS_READ = 2
 
 
-def best_official(passages: Sequence[Passage]) -> list[Passage]:
-    """The official passages to rerank even if many threads come before them."""
-    return [passage for passage in passages if passage.document.official][:_ALWAYS_READ]
+def best_official(passages: Sequence[Passage], close: Sequence[Passage]) -> list[ChunkKey]:
+    """The official passages to rerank, however far behind the close notes and threads they are."""
+    if not any(map(_is_informal, close)):
+        return []
+    return [passage.key for passage in passages if passage.document.official][:_ALWAYS_READ]
 
 
 def official_first(passages: Sequence[Passage]) -> list[Passage]:

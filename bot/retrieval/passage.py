@@ -1,5 +1,6 @@
 """What a search finds."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from bot.documents.content import Chunk
@@ -15,7 +16,7 @@ class Passage:
     score: float = 0.0
     """What the last stage to score it gave it, which means nothing outside that stage."""
     relevance: float | None = None
-    """The reranker's logit for this passage and the query, if it was reranked."""
+    """The reranker's logit for this passage and the query, if it read the passage."""
 
     @property
     def key(self) -> ChunkKey:
@@ -28,6 +29,10 @@ class Passage:
     @property
     def section(self) -> str:
         return " > ".join(self.chunk.section)
+
+
+def best_first(passages: Iterable[Passage]) -> list[Passage]:
+    return sorted(passages, key=lambda passage: -passage.score)
 
 
 @dataclass(frozen=True, slots=True)

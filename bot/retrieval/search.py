@@ -1,29 +1,32 @@
 """The search pipeline, from top to bottom. Each technique is a call that it makes or doesn't."""
 
 import asyncio
-from collections.abc import Awaitable, Sequence
+from collections.abc import Awaitable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from bot.access import Audience
 from bot.models.chat import ChatModel
 from bot.models.local import LocalModels
 from bot.retrieval.budget import TokenBudget, best_within
-from bot.retrieval.candidates import Candidates, confirm, fuse_and_confirm, ranking
+from bot.retrieval.candidates import Candidates, confirm, confirm_and_fuse, ranking, still_current
 from bot.retrieval.catalog import Catalog
+from bot.retrieval.cited import last_cited, with_cited
 from bot.retrieval.decomposition import follow_hops
 from bot.retrieval.diversity import diversify
 from bot.retrieval.duplicates import without_duplicates
 from bot.retrieval.expansion import MOST_CHUNKS, expand
 from bot.retrieval.filters import split_filters
+from bot.retrieval.fusion import FUSIONS
 from bot.retrieval.glossary import apply_glossary
-from bot.retrieval.history import history_texts, last_cited
-from bot.retrieval.identifiers import exact_matches_first
+from bot.retrieval.history import accepted_offer, history_texts
+from bot.retrieval.identifiers import favour_exact_matches
 from bot.retrieval.legs import Leg, Searcher, blended_vector
 from bot.retrieval.official import best_official, official_first
 from bot.retrieval.passage import Passage, Retrieval
+from bot.retrieval.proximity import favour_close_words
 from bot.retrieval.query import ChunkKey, Exchange, Query, WeightedText
 from bot.retrieval.query_expansion import imagined_passage, rephrasings
-from bot.retrieval.reranking import rerank
+from bot.retrieval.reranking import contenders, rerank
 from bot.retrieval.small_talk import strip_chit_chat
 from bot.settings.retrieval import RetrievalSettings
 from bot.store.index import Index, Reach
@@ -31,7 +34,7 @@ from bot.timing import Stopwatch
 
 _LEG_DEPTH = 40
 _LONGEST_QUESTION = 1000
-_MOST_RETRIES = 3
+_MOST_ATTEMPTS = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,16 +78,32 @@ class _Search:
 
     async def run(self, question: str, history: Sequence[Exchange]) -> Retrieval:
         settings = self.settings
+        if settings.blend_history:
+            question = accepted_offer(question, history) or question
         question = _shortened(question)
         if settings.strip_chit_chat:
             question = strip_chit_chat(question)
         if settings.glossary:
             question = apply_glossary(question, settings.glossary)
-        earlier = history_texts(history) if settings.blend_history else []
-        cited = last_cited(history) if settings.reuse_cited else ()
+        imagined = await self._imagine(question)
+        # A document can be replaced or removed while the reranker reads it.
+        for _ in range(_MOST_ATTEMPTS):
+            found = await self._retrieve(question, history, imagined)
+            with self.stopwatch.stage("access"):
+                audience = self.searcher.reach.audience
+                passages = await still_current(found.passages, self.catalog, audience)
+            if passages == found.passages:
+                break
+        return replace(found, passages=passages)
 
-        candidates = await self._find(question, earlier, await self._imagine(question))
-        ranked = await self._rank(question, candidates, list((await self._fetch(cited)).values()))
+    async def _retrieve(
+        self, question: str, history: Sequence[Exchange], imagined: tuple[Sequence[str], str]
+    ) -> Retrieval:
+        settings = self.settings
+        earlier = history_texts(history) if settings.blend_history else []
+        candidates = await self._find(question, earlier, imagined)
+        cited = await self._fetch(last_cited(history)) if settings.reuse_cited else {}
+        ranked = await self._rank(question, candidates.passages, cited)
         rankings = candidates.rankings()
         if settings.rerank:
             rankings.append(ranking("reranked", ranked))
@@ -108,14 +127,13 @@ class _Search:
     async def _find(
         self, question: str, earlier: Sequence[WeightedText], imagined: tuple[Sequence[str], str]
     ) -> Candidates:
-        searcher = self.searcher
-        for _ in range(1 + _MOST_RETRIES):
+        searcher, shares = self.searcher, FUSIONS[self.settings.fusion]
+        for _ in range(_MOST_ATTEMPTS):
             with self.stopwatch.stage("legs"):
                 legs = await asyncio.gather(*self._legs(searcher, question, earlier, *imagined))
             with self.stopwatch.stage("access"):
-                found = await fuse_and_confirm(legs, self.catalog, searcher.reach)
-            # Rows that the records refuse, such as an expired document's, can fill a leg.
-            if not any(map(_is_crowded_out, legs, found.legs)):
+                found = await confirm_and_fuse(legs, shares, self.catalog, searcher.reach)
+            if not found.is_incomplete:
                 break
             reach = replace(searcher.reach, passed_over=searcher.reach.passed_over | found.refused)
             searcher = replace(searcher, reach=reach)
@@ -150,32 +168,29 @@ class _Search:
         return legs
 
     async def _rank(
-        self, question: str, candidates: Candidates, cited: Sequence[Passage] = ()
+        self, question: str, fused: Sequence[Passage], cited: Mapping[ChunkKey, Passage]
     ) -> list[Passage]:
         settings = self.settings
-        ranked = list(candidates.passages)
-        if settings.remove_duplicates:
-            ranked = without_duplicates(ranked)
-        if settings.exact_identifiers:
-            ranked = exact_matches_first(question, ranked)
-        best = {each.key: each for each in ranked[: max(settings.rerank_candidates, self.k)]}
-        also = [*cited, *(best_official(ranked) if settings.prefer_official else ())]
-        best |= {each.key: each for each in also if each.key not in best}
-        rest = [each for each in ranked if each.key not in best]
-        ranked = list(best.values())
+        with self.stopwatch.stage("sift"):
+            ranked = await asyncio.to_thread(self._sift, question, with_cited(fused, cited))
         if settings.rerank:
+            close = contenders(ranked, settings.rerank_candidates, settings.rerank_margin)
+            also = [*cited, *(best_official(ranked, close) if settings.prefer_official else ())]
             with self.stopwatch.stage("rerank"):
-                ranked = await rerank(self.models.reranker, question, ranked, candidates.legs)
+                ranked = await rerank(self.models.reranker, question, ranked, close, also)
         if settings.diversity:
             ranked = diversify(ranked, settings.diversity)
-        if settings.prefer_official:
-            ranked = official_first(ranked)
-        if settings.exact_identifiers:
-            ranked = exact_matches_first(question, ranked)
-        return ranked + rest
+        return official_first(ranked) if settings.prefer_official else ranked
+
+    def _sift(self, question: str, ranked: list[Passage]) -> list[Passage]:
+        if self.settings.proximity:
+            ranked = favour_close_words(question, ranked)
+        if self.settings.exact_identifiers:
+            ranked = favour_exact_matches(question, ranked)
+        return without_duplicates(ranked) if self.settings.remove_duplicates else ranked
 
     async def _hop(self, question: str) -> list[Passage]:
-        return await self._rank(question, await self._find(question, (), ((), "")))
+        return await self._rank(question, (await self._find(question, (), ((), ""))).passages, {})
 
     async def _assemble(self, ranked: Sequence[Passage]) -> list[Passage]:
         budget = TokenBudget(self.k * self.settings.tokens_per_passage)
@@ -188,10 +203,6 @@ class _Search:
     async def _fetch(self, keys: Sequence[ChunkKey]) -> dict[ChunkKey, Passage]:
         reach = self.searcher.reach
         return await confirm(await self.searcher.index.fetch(keys, reach), self.catalog, reach)
-
-
-def _is_crowded_out(found: Leg, confirmed: Leg) -> bool:
-    return len(found.hits) >= _LEG_DEPTH and len(confirmed.hits) < len(found.hits) / 2
 
 
 def _shortened(question: str) -> str:

@@ -19,7 +19,7 @@ _APPROVAL = (
     r"ok(?:ay)?|great|cool|nice|perfect|awesome|got it|(?:that|this) (?:helps|helped|works|worked)|"
     r"makes sense|very helpful|no"
 )
-_EMOJI = re.compile(r":[a-z0-9_+-]+:")
+_EMOJI = re.compile(r":[a-z0-9_+-]+:|^\s*\+1\b|[\u2600-\u27bf\U0001f300-\U0001faff]")
 _PLEASANTRY = re.compile(rf"\b(?:{_GREETINGS}|{_THANKS})(?:\s+(?:{_NAMES}))?\b", re.IGNORECASE)
 _FILLER = re.compile(rf"\b(?:{_APPROVAL}|footnote)\b|\W", re.IGNORECASE)
 _LONGEST = 200
@@ -40,11 +40,14 @@ _CLOSING = re.compile(rf"(?<=[,.!?])\s(?:{_THANKS}|please)\W{{0,8}}$", re.IGNORE
 
 
 def is_small_talk(text: str) -> bool:
-    """Whether there is a greeting or thanks here, and no other word."""
+    """Whether there is a greeting, thanks or an emoji here, and no other word."""
     if len(text) > _LONGEST:
         return False
-    rest, pleasantries = _PLEASANTRY.subn(" ", " ".join(_EMOJI.sub(" ", text).split()))
-    return pleasantries > 0 and not _FILLER.sub("", rest)
+    words, emoji = _EMOJI.subn(" ", text)
+    rest, pleasantries = _PLEASANTRY.subn(" ", " ".join(words.split()))
+    if pleasantries:
+        return not _FILLER.sub("", rest)
+    return emoji > 0 and not re.search(r"[\w?？]", rest)
 
 
 def strip_chit_chat(text: str) -> str:

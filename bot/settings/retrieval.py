@@ -39,10 +39,14 @@ class RetrievalSettings(Group):
     """The weight of the search by meaning. 0 turns it off."""
     keyword_weight: float = Field(default=1.0, ge=0, le=100)
     """The weight of the search by words. 0 turns it off."""
+    fusion: Literal["scores", "ranks"] = "scores"
+    """What the two searches are merged by: their scaled scores, or reciprocal ranks (RRF)."""
     rerank: bool = True
     """Let the cross-encoder reorder the best candidates."""
-    rerank_candidates: int = Field(default=16, ge=1, le=200)
-    """How many candidates it reads. Most of a search's time goes here."""
+    rerank_candidates: int = Field(default=12, ge=1, le=200)
+    """The most candidates that it reads. Most of a search's time goes here."""
+    rerank_margin: float = Field(default=0.5, ge=0, le=2)
+    """It skips candidates further than this behind the best. First on both searches scores 1."""
 
     blend_history: bool = True
     """Search with a thread's last three exchanges too, at a lower weight."""
@@ -52,8 +56,10 @@ class RetrievalSettings(Group):
     """Search without the greeting, the "could you tell me" and the thanks."""
     glossary: dict[_Phrase, _Phrase] = Field(default_factory=dict)
     """Acronyms and what they stand for, such as `PTO: paid time off`. Either finds the other."""
+    proximity: bool = True
+    """Favour the passages that have the question's words within one sentence."""
     exact_identifiers: bool = True
-    """Put first the passages that have the question's `ERR_CONN_4012`, `v2.3.1` or `C++`."""
+    """Favour the passages that have the question's `ERR_CONN_4012`, `v2.3.1` or `C++`."""
     prefer_official: bool = True
     """Put a relevant official document ahead of notes and threads."""
     remove_duplicates: bool = True

@@ -12,6 +12,9 @@ from bot.retrieval.small_talk import is_small_talk, strip_chit_chat
         "ok, great, thank you!",
         "Hi, how are you?",
         "谢谢",
+        ":+1::skin-tone-3:",
+        "+1",
+        "🙏",
     ],
 )
 def test_greetings_and_thanks_are_small_talk(text):
@@ -31,6 +34,9 @@ def test_greetings_and_thanks_are_small_talk(text):
         "How are you deployed?",
         "Thanks! 2024?",
         "team?",
+        ":lock:?",
+        "ok :+1:",
+        "+1 415 555 0100",
         "",
     ],
 )
