@@ -28,6 +28,7 @@ from bot.models.local import LocalModels
 from bot.models.network import Head
 from bot.retrieval.search import Retriever
 from bot.review.likeness import Likeness
+from bot.review.staleness import note_stale_answers
 from bot.review.verified import Unverified, VerifiedAnswers
 from bot.settings import Settings
 from bot.store.cache import open_cache
@@ -108,6 +109,8 @@ class Engine:
 
     async def purge(self) -> int:
         await self._withdraw_derived_answers()
+        # Afterwards no trace says what it cited.
+        await note_stale_answers(self.records, self.verified)
         return await erase_removed(self)
 
     async def _withdraw_derived_answers(self) -> None:

@@ -41,8 +41,6 @@ class Answer:
     timings_ms: Mapping[str, float] = field(default_factory=dict)
     tokens: int = 0
     cache_key: str | None = None
-    once_cited: tuple[str, ...] = ()
-    """The ids of the documents that it cited, once its passages are erased."""
 
     @property
     def text(self) -> str:
@@ -79,9 +77,7 @@ class Answer:
         question = replace(self.question, history=history, provenance=self.provenance)
         draft = Draft(ERASED, self.draft.manner)
         query = Query(question.text)
-        bare = Answer(self.id, question, query, self.audience, (), draft, settings=self.settings)
-        cited = self.once_cited or tuple(passage.document.id for passage in self.cited)
-        return replace(bare, once_cited=cited)
+        return Answer(self.id, question, query, self.audience, (), draft, settings=self.settings)
 
 
 @dataclass(frozen=True, slots=True)

@@ -212,6 +212,7 @@ class Case(Part):
             "answer": ERASED,
             "citations": (),
             "expected": expected,
+            "published": self.published if expected else None,
             "documents": {d: v for d, v in self.documents.items() if d not in document_ids},
             "passages": tuple(p for p in self.passages if p.document not in document_ids),
         }

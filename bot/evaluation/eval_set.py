@@ -29,7 +29,11 @@ class EvalSet:
 
     async def load(self) -> Loaded:
         found, problems = await asyncio.to_thread(self._read_all)
-        return Loaded(tuple(found.values()), tuple(problems))
+        first: dict[str, Path] = {}
+        for path, case in sorted(found.items(), key=lambda item: item[0].stem != item[1].id):
+            if first.setdefault(case.id, path) != path:
+                problems.append(f"{path} has the same id as {first[case.id]}. Change one of them.")
+        return Loaded(tuple(found[path] for path in sorted(first.values())), tuple(problems))
 
     async def get(self, case_id: str) -> Case | None:
         found = await asyncio.to_thread(self._locate, case_id)

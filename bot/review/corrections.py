@@ -1,6 +1,6 @@
 """Publishing a reviewer's answer, as widely as its sources allow."""
 
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Collection, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
@@ -49,13 +49,15 @@ class Proposal:
     suggested: Scope | None = None
     tags: tuple[str, ...] = ()
 
-    def allows(self, scope: Scope) -> bool:
-        """A conversation may have guests, who are kept out by `needs` when a question comes."""
-        narrow = self.needs - BROAD_SCOPES
-        if scope not in BROAD_SCOPES:
-            return not narrow or scope in narrow
-        wider = _NARROWEST_FIRST[_NARROWEST_FIRST.index(scope) :]
-        return self.needs.issubset(wider)
+
+def allows(sources: Collection[Scope], scope: Scope) -> bool:
+    """Whether text from these sources may be published to a scope.
+
+    A conversation may have guests. `Grounds.needs` keeps them out when a question comes.
+    """
+    if scope in BROAD_SCOPES:
+        return set(sources) <= set(_NARROWEST_FIRST[_NARROWEST_FIRST.index(scope) :])
+    return scope in sources or BROAD_SCOPES.issuperset(sources)
 
 
 async def proposal_for_case(engine: Engine, case: Case) -> Proposal:
@@ -128,7 +130,9 @@ def scopes_for(engine: Engine, proposal: Proposal, actor: Actor) -> list[Scope]:
     usual = Scope(engine.settings.default_scope)
     candidates = [proposal.suggested, *sourced, usual, *_NARROWEST_FIRST]
     candidates += [*sorted(proposal.needs), proposal.home]
-    allowed = (scope for scope in dict.fromkeys(candidates) if scope and proposal.allows(scope))
+    allowed = (
+        scope for scope in dict.fromkeys(candidates) if scope and allows(proposal.needs, scope)
+    )
     return [scope for scope in allowed if _may_add(engine, actor, scope)]
 
 
@@ -141,7 +145,7 @@ async def publish(
         raise BotError("A verified answer needs both a question and an answer. Write them.")
     if len(question) > MOST_QUESTION_CHARACTERS:
         raise BotError(f"Shorten the question to {MOST_QUESTION_CHARACTERS} characters.")
-    if not proposal.allows(wording.scope) or not all(map(actor.may_read, proposal.needs)):
+    if not allows(proposal.needs, wording.scope) or not all(map(actor.may_read, proposal.needs)):
         raise NotAllowedError("Its sources aren't open to all of those readers. Choose fewer.")
     check_may_add(actor, wording.scope, engine.settings)
     earlier = await engine.verified.written_for(proposal.subject)
@@ -164,6 +168,22 @@ async def publish(
     if earlier and earlier.document.id != document.id:
         await engine.manager.withdraw([earlier.document.id], actor.id, "it was written again")
     return verified
+
+
+async def confine_to_sources(engine: Engine) -> None:
+    """Answering checks a source's readers each time, but a list shows titles by their own scope."""
+    everything = await engine.verified.all()
+    ids = {basis.document_id for each in everything for basis in each.grounds.bases}
+    now = {each.id: each.scope for each in await engine.records.documents.by_ids(ids)}
+    for each in everything:
+        bases = each.grounds.bases
+        sources = {
+            *each.grounds.needs,
+            *(now[b.document_id] for b in bases if b.document_id in now),
+        }
+        if not allows(sources, each.document.scope):
+            narrowest = next(s for s in sorted(sources) if allows(sources, s))
+            await engine.manager.confine([each.document.id], narrowest)
 
 
 def basis_of(passage: Passage, *, supports: bool) -> Basis:

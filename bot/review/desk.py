@@ -87,11 +87,13 @@ class Desk:
     async def write_answer(self, case_id: str, wording: Wording) -> None:
         async with self._working_on(case_id) as case:
             await self.publish(await self.propose(case_id), wording)
+            await self.supersede(case)
             await self._label(_published(case, wording), answer=wording.answer, decline=False)
 
     async def decline(self, case_id: str) -> None:
         async with self._working_on(case_id) as case:
             await self.withdraw_answer(case)
+            await self.supersede(case)
             await self._label(case.changed(published=None), decline=True, answer=None, evidence=())
 
     async def mark_outdated(self, case_id: str, document_id: str) -> None:
@@ -153,6 +155,15 @@ class Desk:
             reason = "its flag was reviewed again"
             await self._engine.manager.withdraw([verified.document.id], self._actor.id, reason)
 
+    async def supersede(self, case: Case) -> None:
+        """If the flagged answer was a verified one, withdraw it and the label that asked for it."""
+        cited = {each.document for each in case.cited}
+        for verified in await self._engine.verified.all():
+            if verified.document.id in cited and self._actor.may_remove(verified.document):
+                await self._engine.manager.remove([verified.document.id], self._actor)
+                if earlier := await self._engine.eval_set.get(verified.grounds.subject):
+                    await self._store(earlier.changed(expected=None, published=None))
+
     async def settle(self, case: Case) -> None:
         found = await diagnose(self._engine, case)
         await self._store(case.changed(diagnosis=found.value if found else None))
@@ -189,12 +200,10 @@ class Desk:
     async def _rest_answer_on(self, case: Case, passage: Passage) -> None:
         """An answer that was written first gains the passage, unless that would hide it."""
         verified = await self._engine.verified.written_for(case.id)
-        source = Proposal(case.id, "", "", needs=frozenset({passage.document.scope}))
-        if verified and source.allows(verified.document.scope):
+        source = {passage.document.scope}
+        if verified and corrections.allows(source, verified.document.scope):
             bases = (corrections.basis_of(passage, supports=True),)
-            grounds = replace(
-                verified.grounds, bases=bases, needs=verified.grounds.needs | source.needs
-            )
+            grounds = replace(verified.grounds, bases=bases, needs=verified.grounds.needs | source)
             await self._engine.verified.save(replace(verified, grounds=grounds))
 
 

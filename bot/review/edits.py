@@ -48,6 +48,8 @@ async def _apply(engine: Engine, desk: Desk, case: Case, earlier_answer: str) ->
         await desk.withdraw_answer(case)
     elif Applied.of(case).answer != earlier_answer:
         case = await _publish(engine, case, expected.answer)
+    if expected and (expected.answer or expected.decline):
+        await desk.supersede(case)
     await desk.settle(case)
 
 

@@ -14,9 +14,9 @@ _traces = schema.traces
 
 
 async def refusals(database: Database, since: datetime, most: int) -> list[Trace]:
-    """Newest first."""
+    """Newest first. Previews, whose ids have a suffix, are nobody's questions."""
     query = select(_traces.c.trace).where(_traces.c.declined, ~_traces.c.expired)
-    query = query.where(_traces.c.created_at >= since.timestamp())
+    query = query.where(_traces.c.created_at >= since.timestamp(), ~_traces.c.id.contains("-"))
     found = await database.scalars(query.order_by(_traces.c.created_at.desc()).limit(most))
     return [decode(Trace, data) for data in found]
 

@@ -125,7 +125,7 @@ def _wording(engine: Engine, proposal: Proposal) -> Wording:
     while True:
         typed = _ask(f"Who gets it ({', '.join(scopes)})", scopes[0])
         with suppress(BotError):
-            if proposal.allows(scope := parse_scope(typed)):
+            if corrections.allows(proposal.needs, scope := parse_scope(typed)):
                 return Wording(question, answer, scope)
         complain("That isn't a scope that its sources allow. Type one of those listed.")
 

@@ -169,6 +169,9 @@ async def test_a_verified_answer_follows_its_source_to_fewer_readers(team, slack
 
     assert "5200" not in (await team.bot.dm(bob, HOW_BIG)).visible_text
     assert "5200" in (await team.bot.dm(ann, HOW_BIG)).visible_text
+    await team.tick()
+    assert HOW_BIG not in (await team.bot.command(bob, team.general, "list")).visible_text
+    assert HOW_BIG in (await team.bot.command(ann, team.general, "list")).visible_text
 
 
 async def test_a_channel_that_turns_private_takes_its_flags_and_gaps_along(team, slack, ann):

@@ -8,13 +8,14 @@ LEAVE_DAYS = "How many days of annual leave do employees get?"
 
 async def test_a_verified_answer_is_suspended_when_its_evidence_changes(team, ann, bob, rita):
     bot = team.bot
-    await bot.put("hours.md", HOURS)
+    visitors = "\n## Visitors\n\n" + "Each guest signs the book at the desk. " * 40
+    await bot.put("hours.md", HOURS + visitors)
     await team.flagged(ann, SATURDAY)
     await team.open()
     await team.pick("Saturday")
     await team.write(answer=RIGHT_HOURS)
 
-    await bot.put("hours.md", HOURS.replace("18:00", "19:00"))
+    await bot.put("hours.md", f"{HOURS}{visitors}Badges are blue.")
     assert RIGHT_HOURS in (await bot.dm(bob, SATURDAY)).visible_text
 
     await bot.put("hours.md", HOURS.replace("12:00", "13:00"))
@@ -100,7 +101,8 @@ async def test_a_wrong_correction_can_be_flagged_and_corrected_in_turn(team, ann
     assert RIGHT_HOURS in reply.visible_text
     assert RIGHT_HOURS in (await team.bot.dm(bob, SATURDAY)).visible_text
     await team.open("Replay now")
-    assert "0 failed" in (await team.flags()).visible_text
+    assert "1 by a verified answer, 0 failed" in (await team.flags()).visible_text
+    assert [each.type for each in await team.bot.documents()].count("verified") == 1
 
 
 async def test_purging_its_evidence_erases_a_verified_answer_from_the_disk(team, ann, rita):

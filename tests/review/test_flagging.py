@@ -85,10 +85,11 @@ async def test_an_expired_answer_is_flagged_with_what_remains_and_can_be_correct
     assert RIGHT_HOURS in reply.visible_text
 
 
-async def test_private_cases_stay_out_of_git_and_are_erased_with_their_asker(team, ann, bob):
-    eval_set = team.bot.engine.eval_set
+async def test_private_cases_stay_out_of_git_and_are_erased_with_their_asker(team, ann, bob, rita):
+    eval_set, reviews = team.bot.engine.eval_set, team.slack.add_channel("reviews", [rita])
+    await team.bot.command(rita, reviews, "flags here")
     await team.bot.put("leave.md", LEAVE)
-    await team.flag(ann, await team.bot.dm(ann, QUESTION))
+    await team.flag(ann, await team.bot.dm(ann, QUESTION), share=["yes"])
     await team.flag(ann, await team.flagged(bob, QUESTION))
 
     [private] = (eval_set.folder / "private").iterdir()
@@ -100,3 +101,8 @@ async def test_private_cases_stay_out_of_git_and_are_erased_with_their_asker(tea
 
     assert (await team.case()).flagged_by == [bob]
     assert not private.exists()
+    await team.tick()
+    assert [QUESTION in card.visible_text for card in team.slack.bot_messages(reviews)] == [
+        False,
+        True,
+    ]

@@ -7,7 +7,7 @@ from bot.access import Audience
 from bot.answering.answer import Answer, Question, Trace
 from bot.jobs.job import Job, Lane, RetryLaterError, Task
 from bot.retrieval.query import Query
-from bot.review.staleness import Staleness, staleness
+from bot.review.staleness import Staleness
 from bot.store.traces import is_expired
 from handlers.slack.readers import ReadersUnknownError
 from handlers.slack.review.editing import edit
@@ -20,14 +20,17 @@ _FIX = "-fix"
 _CORRECTED = "*Corrected.* This replaces an answer that was flagged."
 _CHANGED = "*This answer may be out of date:* a passage that it relied on has changed. Ask again."
 _REMOVED = (
-    "This answer may be out of date: a document that it relied on was removed, so I have taken its "
+    "This answer may be out of date: a document that it drew on was removed, so I have taken its "
     "text down too. Ask again."
 )
 
 
 @dataclass(frozen=True, slots=True)
 class Amend:
+    """Give an old reply its correction or, failing that, a note that it is stale."""
+
     trace_id: str
+    stale: Staleness | None = None
 
 
 def amend_task(workspace: Workspace) -> Task[Amend]:
@@ -45,8 +48,8 @@ def amend_task(workspace: Workspace) -> Task[Amend]:
                 await records.traces.save(shown)
                 await records.traces.save(replace(flagged, posted_in=None, posted_as=None))
                 await _edit(workspace, shown, _message(shown, _CORRECTED))
-            elif how := await staleness(workspace.engine, shown.answer):
-                is_gone = how is Staleness.REMOVED
+            elif request.stale and shown is flagged:
+                is_gone = request.stale is Staleness.REMOVED or not shown.answer.cited
                 message = notice(_REMOVED) if is_gone else _message(shown, _CHANGED)
                 await _edit(workspace, shown, message)
 

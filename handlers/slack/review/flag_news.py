@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from bot.access import channel_scope
 from bot.documents.document import Document
+from bot.engine import Engine
 from bot.evaluation.case import Case
 from bot.jobs.job import Job, Lane, RetryLaterError, Task
 from bot.notices import Notice
@@ -28,6 +29,7 @@ from handlers.slack.views.blocks import notice
 from handlers.slack.workspace import Workspace
 
 _CARD = "card:"
+_NOT_SHOWN = notice("This flag is no longer shown here.")
 _FOR_THE_OWNER = "No reviewer may read this flag, and the answer cited your document."
 _NO_REVIEWER = (
     "Your flag is saved, but no reviewer may read it in Slack. Whoever runs Footnote can review it "
@@ -43,13 +45,14 @@ def news_task(workspace: Workspace) -> Task[FlagNews]:
             # A flag and its form come seconds apart, and must not each post a card.
             async with engine.records.database.lock("cards"):
                 if (case := await engine.eval_set.get(news.case_id)) is None:
+                    await _take_card_down(workspace, news.case_id)
                     return
                 await _show_card(workspace, job, case)
                 if case.status == "open" and (case.shared or not case.is_personal):
                     await _find_a_reviewer(workspace, job, case)
         except ReadersUnknownError:
             raise RetryLaterError(30) from None
-        if case.status != "open":
+        if case.status == "dismissed" or (case.status == "reviewed" and case.expected):
             await _tell_flaggers(workspace, case)
         if case.status == "reviewed":
             await workspace.jobs.accept(Amend(case.id), key=job.id, sender=job.sender)
@@ -57,6 +60,20 @@ def news_task(workspace: Workspace) -> Task[FlagNews]:
             await workspace.jobs.accept(Replay(case.id), key=job.id, sender=job.sender)
 
     return Task(FLAG_NEWS, Lane.QUESTIONS, FlagNews, run)
+
+
+async def orphaned_cards(engine: Engine) -> set[str]:
+    """The ids of the cases that have a card, and were since deleted or erased with their asker."""
+    carded = await engine.records.state.under(_CARD, tuple[str, str])
+    loaded = await engine.eval_set.load()
+    return set() if loaded.problems else carded.keys() - {case.id for case in loaded.cases}
+
+
+async def _take_card_down(workspace: Workspace, case_id: str) -> None:
+    state = workspace.engine.records.state
+    if posted := await state.get(_CARD + case_id, tuple[str, str]):
+        await edit(workspace.api, *posted, _NOT_SHOWN)
+        await state.delete(_CARD + case_id)
 
 
 async def _show_card(workspace: Workspace, job: Job, case: Case) -> None:
@@ -69,7 +86,7 @@ async def _show_card(workspace: Workspace, job: Job, case: Case) -> None:
         viewer = await review_channel_viewer(workspace) if is_new else None
     if viewer is None:
         return
-    message = notice("This flag is no longer shown here.")
+    message = _NOT_SHOWN
     if seen := await sight(engine, viewer, case):
         message = card_message(seen, await workspace.directory.names(people_in(seen)))
     if posted:

@@ -3,18 +3,22 @@
 import logging
 
 from bot.ids import new_id
+from bot.review.corrections import confine_to_sources
 from bot.review.edits import apply_edits
 from bot.review.news import FlagNews
 from bot.review.replays import replay_due
-from bot.review.staleness import newly_stale, note_seen
+from bot.review.staleness import STALE, Staleness, note_stale_answers
 from bot.review.verified import digest
 from handlers.slack.review.amending import Amend
+from handlers.slack.review.flag_news import orphaned_cards
 from handlers.slack.review.regressions import Replay, Suspended
 from handlers.slack.workspace import Workspace
 
 log = logging.getLogger(__name__)
 
 WATCH_SECONDS = 20
+# Slack allows a workspace 50 edits a minute, and new answers need most of them.
+_NOTES_AT_A_TIME = 5
 
 
 async def watch(workspace: Workspace) -> None:
@@ -28,10 +32,14 @@ async def watch(workspace: Workspace) -> None:
         await accept(FlagNews(case_id), new_id())
     if edits.problems:
         log.warning("an edited case has no effect; `footnote flags` says why")
-    stale, last = await newly_stale(engine)
-    for trace_id, how in stale.items():
-        await accept(Amend(trace_id), f"{trace_id}:{how}")
-    await note_seen(engine, last)
+    for case_id in await orphaned_cards(engine):
+        await accept(FlagNews(case_id), f"{case_id}:erased")
+    await confine_to_sources(engine)
+    await note_stale_answers(engine.records, engine.verified)
+    stale = await engine.records.state.under(STALE, Staleness)
+    for trace_id, how in list(stale.items())[:_NOTES_AT_A_TIME]:
+        await accept(Amend(trace_id, how), f"{trace_id}:{how}")
+        await engine.records.state.delete(STALE + trace_id)
     for standing in await engine.verified.suspended():
         document_id = standing.verified.document.id
         await accept(Suspended(document_id), f"{document_id}:{digest(repr(standing.changed))}")
