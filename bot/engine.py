@@ -23,9 +23,7 @@ from bot.library.purging import erase_removed
 from bot.library.rebuilding import OnProgress, Rebuilder
 from bot.limits import Limits
 from bot.models.chat import open_chat_model
-from bot.models.entailment import Entailment
 from bot.models.local import LocalModels
-from bot.models.network import Head
 from bot.retrieval.search import Retriever
 from bot.review.likeness import Likeness
 from bot.review.staleness import note_stale_answers
@@ -63,8 +61,7 @@ class Engine:
 
         self.answer_cache = AnswerCache(settings, self.cache, records.documents)
         self.writer = Writer(settings, self.models, self.chat)
-        entailment = Entailment(self.models.model(settings.entailment_model, Head.CLASSIFICATION))
-        self.likeness = Likeness(self.models, entailment)
+        self.likeness = Likeness(self.models, self.writer.checker.entailment)
         self.verified = VerifiedAnswers(records, self.index, self.likeness)
         retriever = Retriever(settings, self.models, Unverified(records.documents), self.chat)
         self.answerer = Answerer(

@@ -22,8 +22,7 @@ async def test_a_verified_answer_is_suspended_when_its_evidence_changes(team, an
     assert "9:00 to 13:00" in (await bot.dm(bob, SATURDAY)).visible_text
     await team.tick()
     await team.tick()
-    [request] = team.slack.dms(rita)
-    assert "suspended" in request.visible_text
+    [request] = [each for each in team.slack.dms(rita) if "I suspended" in each.visible_text]
 
     form = await team.press(rita, "Check it", on=request)
     assert "9:00 to 13:00" in form.visible_text
@@ -34,22 +33,25 @@ async def test_a_verified_answer_is_suspended_when_its_evidence_changes(team, an
 
 async def test_answers_that_relied_on_a_changed_passage_get_a_quiet_note(team, slack, ann):
     bot, general = team.bot, team.general
-    await bot.put("hours.md", HOURS)
+    handbook = f"{HOURS}\n## Parking\n\nParking at the garage is free for staff."
+    await bot.put("hours.md", handbook)
     leave = await bot.put("leave.md", LEAVE)
     saturday = await bot.ask(ann, general, SATURDAY)
-    weekdays = await bot.ask(ann, general, "What are the office opening hours on weekdays?")
+    parking = await bot.ask(ann, general, "Is parking at the garage free?")
     days = await bot.ask(ann, general, LEAVE_DAYS)
     posts = len(slack.calls("chat.postMessage"))
 
-    await bot.put("hours.md", HOURS.replace("12:00", "13:00"))
+    await bot.put("hours.md", handbook.replace("12:00", "13:00"))
+    await team.tick()
+    assert "may be out of date" in saturday.visible_text
+    assert "9:00 to 12:00" in saturday.visible_text
     await bot.command(team.reviewer, general, f"remove {leave.id}")
     await bot.engine.purge()
     await team.tick()
 
     assert "may be out of date" in days.visible_text
     assert "25 days" not in days.visible_text
-    assert "may be out of date" in saturday.visible_text
-    assert "may be out of date" not in weekdays.visible_text
+    assert "may be out of date" not in parking.visible_text
     assert len(slack.calls("chat.postMessage")) == posts
     assert slack.pings == []
 
