@@ -80,6 +80,7 @@ def answer_row(answer: Answer) -> Row:
         "text": answer.text,
         "abstained": answer.abstained,
         "quoted": answer.draft.manner is Manner.QUOTED,
+        "verified": answer.verified,
         "citations": list(answer.draft.citations),
         "notices": list(answer.draft.notices),
     } | search_row(answer.query, answer.passages, dict(answer.timings_ms))

@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
+from bot.answering.answer import VERIFIED
 from bot.documents.document import TERMINAL, Document
 from bot.errors import BotError
 from bot.library.rights import Actor
@@ -56,7 +57,7 @@ class Finder:
         pool = [
             each
             for each in pool
-            if each.updated_at < new.updated_at and each.type != "thread"
+            if each.updated_at < new.updated_at and each.type not in ("thread", VERIFIED)
             if actor.may_read(each.scope)
         ]
         return await asyncio.to_thread(_closest, new, pool)

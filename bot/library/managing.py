@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from bot.access import Scope
+from bot.answering.answer import VERIFIED
 from bot.documents.document import Document
 from bot.errors import BotError
 from bot.evaluation.eval_set import EvalSet
@@ -43,6 +44,11 @@ class Manager:
             for document in documents:
                 if not actor.may_change(document):
                     _refuse(document, actor, "Only its owner can change who may read that.")
+                if document.type == VERIFIED:
+                    raise BotError(
+                        "A verified answer's readers follow its sources. "
+                        "Flag it and write it again, or remove it."
+                    )
                 if twin := await self._twin(document, scope):
                     raise BotError(
                         f"Those readers already have {document.source}, as {twin.id}. "
