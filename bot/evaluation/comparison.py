@@ -85,7 +85,7 @@ def compare(before: Run, after: Run) -> Comparison:
             f"The runs {before.id} ({before.name}) and {after.id} ({after.name}) have no measured "
             "case in common. Compare two runs of one set: `footnote eval runs` lists them."
         )
-    if before.settings["passages"] == after.settings["passages"] == 5:
+    if before.settings.get("passages") == after.settings.get("passages") == 5:
         changes.pop("recall@k", None)
     headlines = (_SEARCH_LABELS[RECALL], ANSWER_LABELS[PASSED])
     return Comparison(

@@ -24,6 +24,7 @@ def ablations(settings: Settings) -> list[Changes]:
         "keyword_weight": [0, settings.keyword_weight / 2 or 1],
         "rerank": (),
         "rerank_candidates": [settings.rerank_candidates // 2, settings.rerank_candidates * 2],
+        "rerank_margin": [settings.rerank_margin / 2, 2],
         "passages": [3, 5, 10],
         "tokens_per_passage": [settings.tokens_per_passage // 2],
         "diversity": [0 if settings.diversity else 0.3],

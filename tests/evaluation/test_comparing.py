@@ -7,6 +7,7 @@ import pytest
 
 from bot.evaluation.bench import shuffled
 from bot.evaluation.comparison import Verdict, change_in, conclusion
+from bot.evaluation.report.tables import Table
 from bot.evaluation.variants import ablations, label_of
 from bot.settings import Settings
 
@@ -103,9 +104,9 @@ def test_the_sweeps_table_has_a_row_for_each_change_with_its_latency(team, footn
 
     ran = footnote("eval", "sweep", "--try", "vector_weight=0", "--try", "chunking=recursive")
 
-    assert re.search(r"Settings +recall@5 +change .* median ms", ran.out)
-    assert re.search(r"vector_weight=0 +0.500 \(.*\) +-0.500 \(.*\) +[\d,]+ \([\d,]+–", ran.out)
-    assert re.search(r"chunking=recursive +1.000", ran.out)
+    assert re.search(r"Settings +change in recall@5 +median ms +recall@5", ran.out)
+    assert re.search(r"vector_weight=0 +-0.500 \(.*\) +[\d,]+ \([\d,]+–.*\) +0.500", ran.out)
+    assert re.search(r"chunking=recursive .* 1.000", ran.out)
     assert "Keep the current settings" in ran.out
 
 
@@ -115,3 +116,13 @@ def test_the_usual_sweep_turns_each_technique_the_other_way():
     assert {"chunking=fixed", "vector_weight=0", "keyword_weight=0", "passages=10"} < labels
     assert {"rerank=false", "hyde=true", "expansion=section"} < labels
     assert not {"rerank=true", "passages=5", "multilingual=true"} & labels
+
+
+def test_a_table_too_wide_for_the_terminal_is_split_under_its_row_names():
+    table = Table(("name", "one", "two", "three"), (("row", "1", "2", "3"),))
+
+    assert table.split(80) == [table]
+    assert table.split(16) == [
+        Table(("name", "one", "two"), (("row", "1", "2"),)),
+        Table(("name", "three"), (("row", "3"),)),
+    ]

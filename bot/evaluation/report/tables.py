@@ -32,6 +32,18 @@ class Table:
     headings: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
 
+    def split(self, width: int) -> list["Table"]:
+        """As many tables as it takes to fit that many characters, each with the first column."""
+        names, *columns = zip(self.headings, *self.rows, strict=True)
+        parts = [[names]]
+        for column in columns:
+            needed = sum(max(map(len, each)) + 2 for each in (*parts[-1], column))
+            if needed > width and len(parts[-1]) > 1:
+                parts.append([names])
+            parts[-1].append(column)
+        lines = (tuple(zip(*part, strict=True)) for part in parts)
+        return [Table(each[0], each[1:]) for each in lines]
+
 
 def tables_of(run: Run) -> list[Table]:
     figures = figures_of(run)
@@ -162,14 +174,14 @@ def sweep_table(sweep: Sweep) -> Table:
         is_clear = row.change is not None and row.change.is_clear
         return (
             label_of(row.changes).replace(",", ", "),
-            shown(row.figures.get(sweep.goal)),
             change + (" *" if is_clear else ""),
-            *(shown(row.figures.get(name)) for name in others),
             shown_cost(row.figures.get(time)),
+            *(shown(row.figures.get(name)) for name in (sweep.goal, *others)),
         )
 
     goal, *rest = (name.partition("/")[2] for name in (sweep.goal, *others))
-    return Table(("Settings", goal, "change", *rest, "median ms"), tuple(map(cells, sweep.rows)))
+    headings = ("Settings", f"change in {goal}", "median ms", goal, *rest)
+    return Table(headings, tuple(map(cells, sweep.rows)))
 
 
 def sweep_notes(sweep: Sweep) -> list[str]:

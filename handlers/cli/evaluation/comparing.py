@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import shutil
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -123,7 +125,8 @@ def sweep(
                 "bold",
             )
             say(f"{described(swept.corpus)}. Brackets are 95% intervals.\n")
-            say_tables([sweep_table(swept)])
+            width = shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
+            say_tables(sweep_table(swept).split(width))
             for line in (*sweep_notes(swept), swept.advice):
                 say(line)
             if advised:
