@@ -131,7 +131,7 @@ class Team:
             await self._flag(person, self.chance.choice(unflagged))
             return
         asked = await (self._add(person) if roll > 0.85 else self._ask(person))
-        for _ in range(50):
+        for _ in range(5 * 120):
             if any(reply.action_ids for reply in self.slack.replies(asked.channel, asked.ts)):
                 return
             await asyncio.sleep(0.2)

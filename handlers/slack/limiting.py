@@ -5,6 +5,7 @@ from typing import Any
 
 from bot.jobs.job import Job, Task
 from bot.limits import Limits, Use
+from handlers.slack.home.managing import Refresh
 from handlers.slack.work.additions import Add
 from handlers.slack.work.commands import Command
 from handlers.slack.work.learning import Learn
@@ -27,6 +28,6 @@ def _use_of(request: object) -> Use | None:
     match request:
         case Asked() | Command(verb="ask" | "search" | "preview"):
             return Use.QUESTION
-        case Add() | Learn(undo=False):
+        case Add() | Learn(undo=False) | Refresh():
             return Use.ADDITION
     return None
