@@ -66,7 +66,7 @@ async def test_a_person_adds_refreshes_shares_and_removes_a_document_from_home(
     bot, slack, site, ann, bob
 ):
     url = site.page("/leave.md", LEAVE, media_type="text/markdown")
-    await bot.start()
+    await bot.start(socket_mode=True)
     await open_home(bot, ann)
 
     await press(bot, ann, "Add documents")
