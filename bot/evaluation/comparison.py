@@ -15,6 +15,8 @@ from bot.words import count
 
 _SEARCH_LABELS = {f"final/{n}": n for n in ("recall@5", "recall@20", "recall@k", "MRR", "nDCG@10")}
 _LOWER_IS_BETTER = {"answers/wrongly_declined"}
+# Which cases these cover depends on the search, so the two runs' aren't alike.
+_OF_SHIFTING_CASES = {"answers/accuracy_with_evidence", "answers/accuracy_without_evidence"}
 _NEGLIGIBLE = 0.02
 # A true difference is then found four times in five.
 _POWER_Z = 0.8416
@@ -23,8 +25,8 @@ _POWER_Z = 0.8416
 class Verdict(StrEnum):
     BETTER = "better"
     WORSE = "worse"
-    SAME = "the same"
-    UNCLEAR = "can't tell"
+    SAME = "same"
+    UNCLEAR = "unclear"
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +80,7 @@ def compare(before: Run, after: Run) -> Comparison:
     changes = {
         label: change
         for name, label in (_SEARCH_LABELS | ANSWER_LABELS).items()
+        if name not in _OF_SHIFTING_CASES
         if (change := change_in(name, before.scores(name), after.scores(name)))
     }
     if not changes:

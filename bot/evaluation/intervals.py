@@ -22,8 +22,8 @@ def mean_of(scores: Sequence[float]) -> Figure:
 
 
 def mean_difference(differences: Sequence[float]) -> Figure:
-    """For pairs of scores from 0 to 1. For passes and failures it is Agresti and Min's."""
-    return _adjusted(differences, {-1.0: 0.5, 0.0: 1.0, 1.0: 0.5})
+    """For pairs of scores from 0 to 1. For passes and failures it is Bonett and Price's."""
+    return _adjusted(differences, {-1.0: 1.0, 1.0: 1.0})
 
 
 def median_of(values: Sequence[float]) -> Figure:

@@ -143,6 +143,7 @@ def test_an_answer_may_reword_the_reference_but_not_change_it(asked, reference, 
         (mean_of, [0, 1], [0.4, 0.6]),
         (mean_of, [0, 0.33, 0.5, 1], [0.2, 0.1, 0.2, 0.5]),
         (mean_difference, [-1, 0, 1], [0.03, 0.87, 0.1]),
+        (mean_difference, [0, 1], [0.85, 0.15]),
     ],
 )
 def test_intervals_hold_the_true_mean_about_95_times_in_100(interval, values, chances, n):

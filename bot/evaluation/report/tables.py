@@ -150,6 +150,7 @@ def comparison_tables(comparison: Comparison) -> list[Table]:
             f"{c.after.value:.3f}",
             shown_change(c.difference),
             c.verdict,
+            str(c.difference.n),
         )
         for label, c in comparison.changes.items()
     )
@@ -159,7 +160,7 @@ def comparison_tables(comparison: Comparison) -> list[Table]:
     )
     tables = [
         Table(("What differs", "first", "second"), tuple(differences)),
-        Table(("Measure", "first", "second", "paired difference", "second is"), tuple(changes)),
+        Table(("Measure", "first", "second", "paired difference", "verdict", "n"), tuple(changes)),
         Table((f"Flipped, {count(len(comparison.flips), 'case')}", "", "", ""), tuple(flips)),
     ]
     return [table for table in tables if table.rows]
