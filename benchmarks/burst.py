@@ -66,7 +66,7 @@ async def run(options: argparse.Namespace, folder: Path) -> bool:
             burst = Burst(slack, replica, options.channels)
             await replica.command("add", workload.written(folder / "documents", known, sections=2))
             await replica.start()
-            await workload.drained(replica, "library")
+            await workload.drained(replica, "chores")
             alone = await burst.one_at_a_time(known[:SINGLES])
             await burst.start_import(new)
             importing = await burst.one_at_a_time(known[SINGLES : 2 * SINGLES])

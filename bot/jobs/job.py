@@ -14,10 +14,11 @@ NOT_PEOPLE = frozenset({"footnote", "slack"})
 
 
 class Lane(StrEnum):
-    """Each has workers of its own, so that an import never holds up a question."""
+    """Each has workers of its own, so that an import never holds up a question or upkeep."""
 
     QUESTIONS = "questions"
     LIBRARY = "library"
+    CHORES = "chores"
 
 
 class RetryLaterError(Exception):

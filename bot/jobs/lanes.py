@@ -9,7 +9,7 @@ from bot.jobs.job import Lane
 log = logging.getLogger(__name__)
 
 # Questions mostly wait, for Slack and for the chat model. The models' own pool bounds the CPU.
-WIDTH = {Lane.QUESTIONS: 16, Lane.LIBRARY: 4}
+WIDTH = {Lane.QUESTIONS: 16, Lane.LIBRARY: 4, Lane.CHORES: 4}
 # The longest that one suspect runs before the next may join it.
 _ALONE_SECONDS = 10.0
 

@@ -33,7 +33,8 @@ class JobQueue:
             from bot.jobs import shared_queue
 
             url = settings.redis_url.get_secret_value()
-            for lane in Lane:
+            # A chore can wait for the sweep, or run where it fell due.
+            for lane in (Lane.QUESTIONS, Lane.LIBRARY):
                 self._shared[lane] = shared_queue.SharedQueue(url, namespace, lane, self._lanes)
 
     def register(self, task: Task[Any]) -> None:
@@ -74,14 +75,17 @@ class JobQueue:
 
     async def _sweep(self) -> None:
         """Take up what a crash, a retry or a lost queue left open."""
+        was_down = False
         while True:
             try:
                 for lane in Lane:
                     waiting = await self._jobs.waiting(self._kinds(lane), SWEEP_SECONDS / 2)
                     for job_id, suspect in waiting.items():
                         self._lanes.start(lane, job_id, suspect=suspect)
+                was_down = False
             except StoreUnavailableError as error:
-                log.warning("%s", error)
+                log.log(logging.DEBUG if was_down else logging.ERROR, "%s", error)
+                was_down = True
             except Exception:
                 log.exception("the sweep for waiting jobs failed")
             await asyncio.sleep(SWEEP_SECONDS)

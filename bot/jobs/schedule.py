@@ -32,7 +32,7 @@ class Schedule:
         self._queue = queue
         self._chores = {chore.name: chore for chore in chores if chore.every_seconds > 0}
         self._running: set[str] = set()
-        queue.register(Task("chore", Lane.LIBRARY, ChoreDue, self._do))
+        queue.register(Task("chore", Lane.CHORES, ChoreDue, self._do))
 
     async def keep(self) -> None:
         """Accept each chore once a period, until cancelled."""

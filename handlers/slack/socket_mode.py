@@ -66,7 +66,7 @@ class SocketMode:
         """Return when another connection is needed, with the seconds to wait before it."""
         try:
             # Each URL works once.
-            url = (await self._api.call("apps.connections.open"))["url"]
+            url = (await self._api.call("apps.connections.open")).get("url", "")
             socket = await self._api.session.ws_connect(
                 url,
                 autoping=False,

@@ -5,6 +5,7 @@ import threading
 from contextlib import closing
 
 from bot.engine import Engine
+from bot.jobs.runner import MOST_DEATHS
 from bot.settings import Settings
 from tests import shelf
 from tests.fake_chat import HANG, Say
@@ -16,10 +17,12 @@ QUESTION = "How many days of leave do I get?"
 ANSWER = "Employees get 25 days of leave [1]."
 
 
-def let_leases_run_out(data):
-    """As they would in a quarter of a minute."""
+def skip_ahead(data, poison):
+    """To when the leases have run out, and this was the last death that `poison` is allowed."""
     with closing(sqlite3.connect(data / "records.sqlite")) as records, records:
         records.execute("UPDATE jobs SET free_at = 0")
+        key = f"question:{poison.channel}:{poison.ts}"
+        records.execute("UPDATE jobs SET deaths = ? WHERE key = ?", (MOST_DEATHS - 1, key))
 
 
 def says(slack, asked, words):
@@ -36,11 +39,12 @@ async def test_questions_documents_and_flags_survive_kill_9_with_no_redis(
     variables = {"OPENAI_BASE_URL": chat.url, "FOOTNOTE_ANSWER_CACHE_SECONDS": 0}
     async with Replica(slack, data, socket_mode=True, **variables) as replica:
         await replica.start()
-        chat.queue(ANSWER, HANG)
+        chat.queue(ANSWER, HANG, HANG)
         first = await slack.mention(ann, general, QUESTION)
         [flagged] = await eventually(lambda: says(slack, first, "25 days"))
         writing = await slack.mention(ann, general, QUESTION)
-        await eventually(lambda: len(chat.requests) == 2)
+        poison = await slack.mention(ann, general, QUESTION)
+        await eventually(lambda: len(chat.requests) == 3)
         [begun] = slack.replies(general, writing.ts)
         post = slack.faults.hold("chat.postMessage")
         posting = await slack.mention(ann, general, QUESTION)
@@ -53,11 +57,11 @@ async def test_questions_documents_and_flags_survive_kill_9_with_no_redis(
         await replica.kill()
 
     post.release.set()
-    let_leases_run_out(data)
+    skip_ahead(data, poison)
     chat.respond = lambda request: ANSWER
     await bot.start(chat=chat)
     assert slack.replies(general, writing.ts) == says(slack, writing, "25 days") == [begun]
-    for asked, words in ((posting, "25 days"), (added, "Parking")):
+    for asked, words in ((posting, "25 days"), (poison, "set it aside"), (added, "Parking")):
         [reply] = slack.replies(asked.channel, asked.ts)
         assert words in reply.visible_text
     assert len(await bot.documents()) == 2

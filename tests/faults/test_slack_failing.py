@@ -1,5 +1,9 @@
 import asyncio
+import json
 import threading
+import time
+
+import aiohttp
 
 from handlers.slack import outlets, pace, socket_mode
 from tests.fake_chat import Say
@@ -136,3 +140,21 @@ async def test_a_socket_that_dies_drops_or_is_recalled_is_replaced(
     await eventually(lambda: slack.sockets.count == 1)
     await recovers()
     assert "/footnote add" in (await bot.command(ann, general, "help")).visible_text
+
+
+async def test_a_request_with_a_garbled_signature_is_refused_and_its_url_is_never_called(
+    bot, slack, ann
+):
+    await bot.start()
+    click = {"type": "block_actions", "user": {"id": ann}, "response_url": f"{slack.url}/respond/R"}
+    form = {"payload": json.dumps(click)}
+
+    for stamp, signature in (("soon", "v0=0"), (str(int(time.time())), "v0=é"), ("", "")):
+        headers = {"X-Slack-Request-Timestamp": stamp, "X-Slack-Signature": signature}
+        url = f"{bot.url}/slack/events"
+        async with aiohttp.request("POST", url, data=form, headers=headers) as response:
+            assert response.status == 401
+
+    assert (await slack.dm(ann, "help")).ok
+    await bot.idle()
+    assert slack.calls("response_url") == []

@@ -96,7 +96,7 @@ async def test_what_is_accepted_before_the_start_waits_for_it(office):
     await send(worker, "early")
     await asyncio.sleep(0.1)
     assert office.started == []
-    assert await worker.depths() == {Lane.QUESTIONS: 1, Lane.LIBRARY: 0}
+    assert await worker.depths() == {Lane.QUESTIONS: 1, Lane.LIBRARY: 0, Lane.CHORES: 0}
 
     worker.start()
     await office.idle()

@@ -7,7 +7,7 @@ from typing import Self
 
 from handlers.slack.api import SLACK_ERRORS
 from handlers.slack.outlets import Outlet
-from handlers.slack.pace import Allowance as Allowance
+from handlers.slack.pace import Allowance
 from handlers.slack.views.blocks import Message
 
 _FIRST_AFTER_SECONDS = 1.0
