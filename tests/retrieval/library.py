@@ -1,50 +1,60 @@
-"""A real index and the real models behind a catalog that is only a dict."""
+"""A real engine, whose documents can be searched under any settings."""
 
-from dataclasses import replace
+from dataclasses import dataclass
 
-from bot.documents.chunking import embedded_text
-from bot.documents.content import Chunk
-from bot.models.local import LocalModels
-from bot.retrieval.query import Query
-from bot.retrieval.search import Retriever
+from bot.answering.answer import Question
+from bot.documents.content import Block, Content
+from bot.documents.sources.source import Found
+from bot.engine import Engine
+from bot.library.intake import Addition
 from bot.settings import Settings
-from bot.store.index import Entry, Index
-from bot.timing import Stopwatch
-from tests.store.index_fixtures import STAFF, document
+from bot.store.origins import Labels
+from tests.shelf import MEMBERS
+
+UNRELATED = {
+    "parking": "Parking is free behind the north building.",
+    "printer": "The printer on the third floor takes badges.",
+    "plants": "Somebody waters the plants on Fridays.",
+    "bikes": "Bicycles go in the basement racks.",
+    "lockers": "Lockers are emptied each December.",
+    "coffee": "The coffee machine is cleaned at noon.",
+}
 
 
+@dataclass
+class _Contents:
+    contents: dict
+    origin = None
+
+    async def items(self, known):
+        for name, content in self.contents.items():
+            yield Found(name, content)
+
+
+@dataclass
 class Library:
-    def __init__(self):
-        self.models = LocalModels(Settings())
-        self.documents = {}
+    engine: Engine
 
-    async def open(self, folder):
-        self.index = await Index.open(str(folder), "t", await self.models.embedder.dimensions())
+    async def add(self, texts, scope="workspace", type="markdown", date=None, **labels):
+        """By name, which is the title too: a paragraph, or a list of paragraphs or blocks."""
+        contents = {name: Content(name, type, _blocks(texts[name]), date=date) for name in texts}
+        addition = Addition("terminal", scope, Labels(**labels))
+        return [
+            each.document async for each in self.engine.adder.add(_Contents(contents), addition)
+        ]
 
-    def close(self):
-        self.index.close()
-        self.models.close()
+    async def search(self, question, audience=MEMBERS, k=None, **settings):
+        question = Question(question) if isinstance(question, str) else question
+        async with Engine.open(Settings(data=self.engine.settings.data, **settings)) as engine:
+            return (await engine.answerer.search(question, audience, k)).retrieval
 
-    async def add(self, name, *texts, **fields):
-        """Each text is a chunk: a string, or a `Chunk` as it is."""
-        added = self.documents[name] = document(name, chunks=len(texts), **fields)
-        chunks = [t if isinstance(t, Chunk) else Chunk(n, t) for n, t in enumerate(texts)]
-        embedded = [embedded_text(added.title, chunk) for chunk in chunks]
-        vectors = await self.models.embedder.embed_passages(embedded)
-        await self.index.put([Entry(added, chunks, vectors)])
+    async def found(self, *args, **settings):
+        return [each.document.title for each in (await self.search(*args, **settings)).passages]
 
-    def change_record(self, name, **fields):
-        """Change what the records say, and leave the index behind."""
-        self.documents[name] = replace(self.documents[name], **fields)
+    async def best(self, *args, **settings):
+        return (await self.found(*args, **settings))[0]
 
-    async def readable(self, ids, audience):
-        known = [self.documents[each] for each in ids if each in self.documents]
-        return {each.id: each for each in known if each.scope in audience.scopes}
 
-    async def search(self, query, audience=STAFF.audience, k=None, chat=None, **settings):
-        retriever = Retriever(Settings(**settings), self.models, self, chat)
-        query = Query(query) if isinstance(query, str) else query
-        return await retriever.search(self.index, query, audience, Stopwatch(), k)
-
-    async def found(self, *args, **kwargs):
-        return [each.document.id for each in (await self.search(*args, **kwargs)).passages]
+def _blocks(text):
+    parts = [text] if isinstance(text, str) else text
+    return tuple(Block(part) if isinstance(part, str) else part for part in parts)
