@@ -54,6 +54,7 @@ class ModelPool:
         self._arrivals = itertools.count()
         self._workers: list[threading.Thread] = []
         self._closed = False
+        self._is_serving = False
 
     async def run(self, fn: Callable[..., T], *args: object, background: bool = False) -> T:
         if self._closed:
@@ -62,6 +63,7 @@ class ModelPool:
             self._workers.append(threading.Thread(target=self._work, name="model", daemon=True))
             self._workers[-1].start()
         request = current_request()
+        self._is_serving |= request is not None
         # Additions take turns instead, or a short one would wait for the whole of a long one.
         began = request.started_at if request and not background else time.monotonic()
         priority = _BACKGROUND if background else _QUESTION
@@ -79,8 +81,11 @@ class ModelPool:
             self._workers.pop().join()
 
     def _work(self) -> None:
-        _give_way()
+        gave_way = False
         while (job := self._jobs.get()).call is not None:
+            if self._is_serving and not gave_way:
+                gave_way = True
+                _give_way()
             if self._closed:
                 job.future.cancel()
             elif job.future.set_running_or_notify_cancel():
@@ -91,7 +96,7 @@ class ModelPool:
 
 
 def _give_way() -> None:
-    """So that the event loop never waits for a core. Only Linux can do this for one thread."""
+    """So that a server's acks never wait for a core. Only Linux can do this for a thread."""
     if sys.platform == "linux":
         with suppress(OSError):
             os.nice(_NICENESS)

@@ -14,6 +14,7 @@ import torch
 import transformers
 from tokenizers import Encoding, Tokenizer
 
+from bot.errors import BotError
 from bot.models.network import Card, Floats, Head, ModelUnavailableError, Network
 
 _BATCH_SIZE = 16
@@ -29,6 +30,7 @@ class Pretrained(torch.nn.Module):  # type: ignore[misc]
     def __init__(self, name: str, head: Head, device: str) -> None:
         super().__init__()
         self.head = head
+        _check_device(device)
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         try:
@@ -90,6 +92,16 @@ class Pretrained(torch.nn.Module):  # type: ignore[misc]
         width = max(map(len, rows))
         padded = [row + [filler or 0] * (width - len(row)) for row in rows]
         return torch.tensor(padded, device=self.model.device)
+
+
+def _check_device(device: str) -> None:
+    try:
+        torch.zeros(1, device=device)
+    except (AssertionError, RuntimeError) as error:
+        raise BotError(
+            f"torch can't use the device {device} ({_cause(error)}). Install a build of torch "
+            "that can, or set model_device to cpu."
+        ) from error
 
 
 def _embedder_card(name: str, model: Any) -> Card:

@@ -175,17 +175,30 @@ async def test_a_lightly_weighted_text_counts_for_less(index):
     assert hotel.score == pytest.approx(meals.score / 4)
 
 
-async def test_rows_stay_findable_and_files_few_over_many_writes(index, tmp_path):
-    for batch in range(5):
+async def test_rows_stay_findable_and_the_disk_bounded_over_many_writes(index, tmp_path):
+    for batch in range(20):
         await index.put([entry(f"d{batch}", *[f"batch{batch} row {n}" for n in range(200)])])
         await index.tidy()
+        assert await matching(index, "batch0", limit=1) == ["d0"]
+        assert await matching(index, f"batch{batch}", limit=1) == [f"d{batch}"]
     before = sorted(tmp_path.rglob("*"))
     await index.tidy()
     assert sorted(tmp_path.rglob("*")) == before
 
+    await index.drop_old_versions(timedelta(0))
+    kept = len(stored_bytes(tmp_path))
     await index.purge(timedelta(0))
-    assert [await matching(index, f"batch{n}", limit=1) for n in (0, 4)] == [["d0"], ["d4"]]
-    assert len(list(tmp_path.glob("*/data/*"))) == 1
+
+    assert kept < 2 * len(stored_bytes(tmp_path))
+    assert [await matching(index, f"batch{n}", limit=1) for n in (0, 19)] == [["d0"], ["d19"]]
+
+
+async def test_upkeep_that_fails_says_so(index, tmp_path):
+    await index.put([entry("a", *["row"] * 300)])
+    shutil.rmtree(tmp_path / "chunks.lance" / "data")
+
+    with pytest.raises(IndexUnavailableError):
+        await index.tidy()
 
 
 async def test_a_purge_erases_removed_text_from_the_disk(index, tmp_path):
