@@ -107,7 +107,7 @@ async def _add_vectors(
             saved.append(ids)
     except BotError:
         log.warning("The index can't be read, so restoring this backup will embed its text again.")
-    return layout and layout.embedder, tuple(saved)
+    return layout.embedder if layout else None, tuple(saved)
 
 
 def _put_in_place(staged: Path, path: Path) -> None:

@@ -2,12 +2,13 @@
 
 import asyncio
 import os
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from sqlalchemy import URL, event, make_url
+from sqlalchemy import URL, CursorResult, Executable, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
@@ -16,10 +17,17 @@ from bot.errors import BotError
 from bot.metrics import ERRORS
 from bot.settings import Settings
 
+T = TypeVar("T")
+
 SQLITE_FILE = "records.sqlite"
 
 _CONNECT_SECONDS = 5
 _STATEMENT_SECONDS = 30
+_SQLITE_THREADS = 4
+_SQLITE_OPTIONS: dict[str, Any] = {
+    "connect_args": {"timeout": _STATEMENT_SECONDS},
+    "hide_parameters": True,
+}
 _FAILURES = (DBAPIError, PoolTimeoutError, OSError)
 # PostgreSQL's classes for a value that it can't take. Trying again would never help.
 _BAD_VALUE_STATES = ("22", "54")
@@ -35,9 +43,21 @@ class Connections:
         url = _url(settings)
         self.is_sqlite = url.drivername.startswith("sqlite")
         self._engine = _sqlite_engine(url) if self.is_sqlite else _postgres_engine(url)
+        self._direct = _DirectSqlite(url) if self.is_sqlite else None
 
     async def close(self) -> None:
+        if self._direct:
+            await self._direct.close()
         await self._engine.dispose()
+
+    async def execute(self, statement: Executable, take: Callable[[CursorResult[Any]], T]) -> T:
+        """One statement that commits by itself, with no round trips for BEGIN and COMMIT."""
+        with self.explained():
+            if self._direct:
+                return await self._direct.execute(statement, take)
+            async with self.borrow() as connection:
+                await connection.execution_options(isolation_level="AUTOCOMMIT")
+                return take(await connection.execute(statement))
 
     @asynccontextmanager
     async def borrow(self) -> AsyncIterator[AsyncConnection]:
@@ -74,6 +94,26 @@ class Connections:
         return StoreUnavailableError(
             f"I can't use the records ({_cause(error)}). Whoever runs Footnote should {remedy}."
         )
+
+
+class _DirectSqlite:
+    """The async driver goes to its thread and back six times for one statement. This goes once."""
+
+    def __init__(self, url: URL) -> None:
+        self._threads = ThreadPoolExecutor(_SQLITE_THREADS, "records")
+        self._engine = create_engine(url.set(drivername="sqlite"), **_SQLITE_OPTIONS)
+        event.listen(self._engine, "connect", _prepare_sqlite)
+
+    async def execute(self, statement: Executable, take: Callable[[CursorResult[Any]], T]) -> T:
+        def run() -> T:
+            with self._engine.connect() as connection:
+                return take(connection.execute(statement))
+
+        return await asyncio.get_running_loop().run_in_executor(self._threads, run)
+
+    async def close(self) -> None:
+        await asyncio.to_thread(self._threads.shutdown)
+        await asyncio.to_thread(self._engine.dispose)
 
 
 def _cause(error: Exception) -> str:
@@ -120,11 +160,7 @@ def _postgres_engine(url: URL) -> AsyncEngine:
 
 
 def _sqlite_engine(url: URL) -> AsyncEngine:
-    engine = create_async_engine(
-        url.set(drivername="sqlite+aiosqlite"),
-        connect_args={"timeout": _STATEMENT_SECONDS},
-        hide_parameters=True,
-    )
+    engine = create_async_engine(url.set(drivername="sqlite+aiosqlite"), **_SQLITE_OPTIONS)
     event.listen(engine.sync_engine, "connect", _prepare_sqlite)
     return engine
 

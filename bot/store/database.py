@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator, Collection, Iterator
-from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 from typing import Any, Self, TypeVar
 
 from sqlalchemy import Executable, RowMapping, Table, func, select
@@ -40,7 +40,8 @@ class Database:
         self._connections = Connections(settings)
         self.is_sqlite = self._connections.is_sqlite
         self._locks = Locks(self._connections, settings.data / "locks")
-        self._sqlite_writer = asyncio.Lock()
+        # SQLite's own writers wait by sleeping, which would delay acks in a burst.
+        self._turn_to_write = asyncio.Lock() if self.is_sqlite else nullcontext()
 
     @classmethod
     async def open(cls, settings: Settings) -> Self:
@@ -58,25 +59,20 @@ class Database:
         await self._connections.close()
 
     async def rows(self, statement: Executable) -> list[RowMapping]:
-        async with self._reading() as connection:
-            return list((await connection.execute(statement)).mappings())
+        return await self._connections.execute(statement, lambda found: list(found.mappings()))
 
     async def scalars(self, statement: Executable) -> list[Any]:
-        async with self._reading() as connection:
-            return list(await connection.scalars(statement))
+        return await self._connections.execute(statement, lambda found: list(found.scalars()))
 
     async def write(self, statement: Executable) -> int:
         """Commit one statement, and say how many rows it touched."""
-        async with self.transaction() as connection:
-            return (await connection.execute(statement)).rowcount
+        async with self._turn_to_write:
+            await self._locks.confirm()
+            return await self._connections.execute(statement, lambda done: done.rowcount)
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[AsyncConnection]:
-        async with AsyncExitStack() as stack:
-            if self.is_sqlite:
-                # SQLite's own writers wait by sleeping, which would delay acks in a burst.
-                await stack.enter_async_context(self._sqlite_writer)
-            connection = await stack.enter_async_context(self._connection())
+        async with self._turn_to_write, self._connection() as connection:
             if self.is_sqlite:
                 await connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
@@ -111,7 +107,7 @@ class Database:
 
     async def _empty_log(self) -> None:
         """SQLite zeroes what is deleted, but its log holds the pages as they were before."""
-        async with self._sqlite_writer, self._connection() as connection:
+        async with self._turn_to_write, self._connection() as connection:
             busy = (await connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")).scalar()
         if busy:
             raise StoreUnavailableError(
@@ -127,7 +123,8 @@ class Database:
         if size > _MOST_REWRITTEN_BYTES:
             log.warning("the table %s is too large to rewrite while serving", table.name)
             return
-        async with self._reading() as connection:
+        async with self._connection() as connection:
+            await connection.execution_options(isolation_level="AUTOCOMMIT")
             await connection.exec_driver_sql("SET lock_timeout = '1s'")
             try:
                 await connection.exec_driver_sql(f"VACUUM (FULL, ANALYZE) {table.name}")
@@ -136,6 +133,7 @@ class Database:
                     raise
                 log.warning("the table %s is in use, so it was not rewritten", table.name)
             finally:
+                # The pool must not hand out a connection with that timeout.
                 await connection.invalidate()
 
     async def _migrate(self) -> None:
@@ -145,14 +143,6 @@ class Database:
                     return
             async with self.transaction() as connection:
                 await connection.run_sync(upgrade)
-
-    @asynccontextmanager
-    async def _reading(self) -> AsyncIterator[AsyncConnection]:
-        async with self._connection() as connection:
-            if not self.is_sqlite:
-                # A lone statement needs no BEGIN and ROLLBACK, which are two more round trips.
-                await connection.execution_options(isolation_level="AUTOCOMMIT")
-            yield connection
 
     @asynccontextmanager
     async def _connection(self) -> AsyncIterator[AsyncConnection]:
