@@ -155,6 +155,60 @@ choosing:
       - When does the support desk close?
       - Where is the support desk?
       - When does the support desk open on holidays?
+  - question: What are the support hours on Saturday?
+    answer: Support is open 10:00 to 14:00 on Saturdays.
+    same:
+      - When is support open on Saturday?
+      - When is support available on Saturdays?
+      - What time is the support desk open on Saturday?
+      - Saturday support hours?
+      - When can I reach support on a Saturday?
+      - On Saturdays, what hours does support work?
+    other:
+      - What are the support hours on weekdays?
+      - What are the support hours on weekends?
+      - What are the support hours?
+      - When is support open on Monday?
+  - question: When is the office open on Saturday?
+    answer: 10am to 2pm.
+    same:
+      - What are the office's Saturday hours?
+      - What are the Saturday opening hours?
+      - What time does the office open on Saturdays?
+      - Is the office open on Saturday?
+      - What hours is the office open on Saturdays?
+    other:
+      - When is the office open on weekdays?
+  - question: How many days of annual leave do I get?
+    answer: You get 28 days.
+    same:
+      - How much annual leave do I have?
+      - How many vacation days do I get?
+      - What is my annual leave entitlement?
+      - How many days of holiday do I get a year?
+      - What's the annual leave allowance?
+      - How many annual leave days do employees get?
+    other:
+      - How many days of sick leave do I get?
+      - How many days of annual leave do interns get?
+      - How much vacation do I get in my first year?
+      - How many vacation days can I take in one go?
+  - question: How many days of annual leave do contractors get?
+    answer: They get 10 days.
+    same:
+      - How much vacation do contractors get?
+      - What is the holiday entitlement for contractors?
+    other:
+      - How much vacation is there?
+      - What is the holiday entitlement?
+  - question: What is the guest wifi password?
+    answer: It is on the card.
+    same:
+      - What's the wifi password for visitors?
+      - Which password do guests use for the wireless network?
+    other:
+      - What is the wireless password?
+      - What's the passcode for the wifi?
 confirming:
   - question: What time does the warehouse close on Sundays?
     answer: It closes at 13:00 on Sundays.

@@ -26,11 +26,21 @@ def _represent_text(dumper: yaml.SafeDumper, text: str) -> yaml.ScalarNode:
 _Dumper.add_representer(str, _represent_text)
 
 
+class _AsTyped(yaml.SafeLoader):
+    """YAML would make 600 of `10:00`, 1.5 of `1.50` and False of `no`. A case knows its types."""
+
+
+for _kind in ("bool", "int", "float", "timestamp"):
+    _AsTyped.add_constructor(f"tag:yaml.org,2002:{_kind}", _AsTyped.construct_scalar)
+
+
 def read_case(path: Path) -> Case:
     """A case written by hand may leave out its id, and is then known by its file's name."""
     data = load_yaml(path)
     if not isinstance(data, dict):
         raise BotError(f"{path}, line 1: a case is a mapping that has at least `question:`.")
+    typed = yaml.load(read_saved_text(path), _AsTyped)  # noqa: S506
+    data = typed | {"settings": data.get("settings")}
     try:
         return Case.model_validate({"id": path.stem.replace(" ", "-"), **data})
     except ValidationError as error:

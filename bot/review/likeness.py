@@ -20,15 +20,21 @@ from bot.retrieval.small_talk import strip_chit_chat
 
 V = TypeVar("V")
 
-_LEAST_COSINE = 0.6
+_LEAST_COSINE = 0.58
 _MOST_CANDIDATES = 3
 _LIKELY = 0.5
 _SURELY = 0.9
+_CERTAINLY = 0.95
 _REMEMBERED = 5_000
 # Words that frame a question, and don't narrow what it is about.
 _FRAMING = terms(
     "tell know need want give find forgot explain steps way process time long length number "
-    "amount day days weeks months hours allowed possible company currently exactly getting m"
+    "amount allowance entitlement day days weeks months hours allowed possible company currently exactly getting m"
+)
+# The model takes a Saturday for a weekend.
+_CALENDAR = re.compile(
+    r"(?:mon|tues|wednes|thurs|fri|satur|sun|week)day|weekend|january|february|march|april|june"
+    r"|july|august|september|october|november|december|\d+"
 )
 _THE_STAFF = re.compile(r"\b(?:an employee|employees|staff)\b", re.IGNORECASE)
 _THE_ASKER = re.compile(r"\b(?:I|we)\b", re.IGNORECASE)
@@ -59,15 +65,15 @@ class Likeness:
         asked = strip_chit_chat(asked)
         if words(asked) == words(known):
             return True
-        if not (is_english(asked) and is_english(known)) or _numbers(asked) != _numbers(known):
+        if not (is_english(asked) and is_english(known)) or _figures(asked) != _figures(known):
             return False
         asked, known = _in_one_person(asked, known), _in_one_person(known, asked)
         added = terms(asked) - terms(known) - terms(answer) - _FRAMING
         dropped = terms(known) - terms(asked) - _FRAMING
-        if added and terms(known) <= terms(asked):
-            return False
         readings = await self._read(asked, known)
         weaker, stronger = sorted(each.entailed for each in readings)
+        if added and terms(known) <= terms(asked):
+            return weaker >= _CERTAINLY
         if added or dropped:
             return weaker >= _LIKELY
         return weaker >= _LIKELY or (stronger >= _SURELY and not _clash(readings))
@@ -112,8 +118,8 @@ class _Recent(Generic[V]):
         return value
 
 
-def _numbers(text: str) -> set[str]:
-    return {word for word in words(text) if word.isdigit()}
+def _figures(text: str) -> set[str]:
+    return set(_CALENDAR.findall(" ".join(words(text))))
 
 
 def _clash(readings: Sequence[Inference]) -> bool:
