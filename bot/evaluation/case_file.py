@@ -30,8 +30,14 @@ class _AsTyped(yaml.SafeLoader):
     """YAML would make 600 of `10:00`, 1.5 of `1.50` and False of `no`. A case knows its types."""
 
 
-for _kind in ("bool", "int", "float", "timestamp"):
-    _AsTyped.add_constructor(f"tag:yaml.org,2002:{_kind}", _AsTyped.construct_scalar)
+def _construct_text(loader: yaml.SafeLoader, node: yaml.ScalarNode) -> str:
+    # JSON writes an emoji as two escapes, which YAML leaves as two halves.
+    halves = loader.construct_scalar(node).encode("utf-16", "surrogatepass")
+    return halves.decode("utf-16", "replace")
+
+
+for _kind in ("str", "bool", "int", "float", "timestamp"):
+    _AsTyped.add_constructor(f"tag:yaml.org,2002:{_kind}", _construct_text)
 
 
 def read_case(path: Path) -> Case:
@@ -39,7 +45,7 @@ def read_case(path: Path) -> Case:
     data = load_yaml(path)
     if not isinstance(data, dict):
         raise BotError(f"{path}, line 1: a case is a mapping that has at least `question:`.")
-    typed = yaml.load(read_saved_text(path), _AsTyped)  # noqa: S506
+    typed = yaml.load(read_saved_text(path), _AsTyped)
     data = typed | {"settings": data.get("settings")}
     try:
         return Case.model_validate({"id": path.stem.replace(" ", "-"), **data})

@@ -82,7 +82,10 @@ class Desk:
         proposal = await corrections.proposal_for_case(self._engine, seen.case)
         if not self._viewer.holds(proposal.needs):
             raise NotAllowedError("Its right passage isn't open to you. Pick one that is.")
-        return proposal if seen.whole else replace(proposal, question=seen.case.question, answer="")
+        case = seen.case
+        if case.is_personal and not case.shared and case.asker != self._actor.id:
+            proposal = replace(proposal, suggested=case.question_scope)
+        return proposal if seen.whole else replace(proposal, question=case.question, answer="")
 
     async def write_answer(self, case_id: str, wording: Wording) -> None:
         async with self._working_on(case_id) as case:

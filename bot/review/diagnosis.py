@@ -35,7 +35,8 @@ class Diagnosis(StrEnum):
 
 
 _ADVICE: dict[str, str] = {
-    Diagnosis.MISSING: "No document that those readers could use is known to have the answer.",
+    Diagnosis.MISSING: "No passage that those readers could use is known to have the answer. If "
+    "one does, pick it.",
     Diagnosis.BAD_REWRITE: "The asker's own words find the right passage. The search that was "
     "made from the thread didn't.",
     Diagnosis.MISS: "The search didn't find the right passage at all. A glossary entry, or the "

@@ -29,7 +29,8 @@ _REMEMBERED = 5_000
 # Words that frame a question, and don't narrow what it is about.
 _FRAMING = terms(
     "tell know need want give find forgot explain steps way process time long length number "
-    "amount allowance entitlement day days weeks months hours allowed possible company currently exactly getting m"
+    "amount allowance entitlement day days weeks months hours allowed possible "
+    "company currently exactly getting m"
 )
 # The model takes a Saturday for a weekend.
 _CALENDAR = re.compile(

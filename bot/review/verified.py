@@ -7,8 +7,9 @@ stops at the moment that its evidence changes.
 
 import hashlib
 import logging
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 
 from bot.access import Audience, DocumentVersion, Provenance, Scope
 from bot.answering.answer import VERIFIED, Question
@@ -108,6 +109,8 @@ class VerifiedAnswers:
         self._records = records
         self._live = live
         self._likeness = likeness
+        self._intact: set[Hashable] = set()
+        """States of evidence that were found unchanged, which saves reading the index again."""
 
     async def warm_up(self) -> None:
         if questions := [each.question for each in await self.all()]:
@@ -184,8 +187,15 @@ class VerifiedAnswers:
         everything = await self.all()
         ids = {basis.document_id for each in everything for basis in each.grounds.bases}
         sources = {each.id: each for each in await self._records.documents.by_ids(ids)}
-        touched = (each for each in everything if _was_touched(each.grounds.bases, sources))
-        return [found for each in touched if (found := await self.standing(each)).suspended]
+        found, intact = [], set()
+        for each in everything:
+            state = _state_of(each.grounds.bases, sources)
+            if state in self._intact or not (standing := await self.standing(each)).suspended:
+                intact.add(state)
+            else:
+                found.append(standing)
+        self._intact = intact
+        return found
 
     async def in_force(self, document_ids: Collection[str]) -> list[Document]:
         """Those that exist and haven't expired, whatever their scopes."""
@@ -217,6 +227,6 @@ def wording_digest(question: Question) -> str:
     return digest(" / ".join(" ".join(words(without_filters(each))) for each in said))
 
 
-def _was_touched(bases: Sequence[Basis], sources: dict[str, Document]) -> bool:
-    found = ((basis, sources.get(basis.document_id)) for basis in bases)
-    return any(not now or now.version != basis.version or now.expires for basis, now in found)
+def _state_of(bases: Sequence[Basis], sources: dict[str, Document]) -> Hashable:
+    """All that decides whether they stand. A source may expire with the day."""
+    return datetime.now(UTC).date(), *((basis, sources.get(basis.document_id)) for basis in bases)

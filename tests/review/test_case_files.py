@@ -37,6 +37,13 @@ def test_a_malformed_case_is_named_with_its_file_and_line(tmp_path, text, place)
         read_case(path)
 
 
+def test_an_emoji_may_be_escaped_as_json_does(tmp_path):
+    path = tmp_path / "case.yaml"
+    path.write_text(r'question: "Why \ud83d\ude00 \ud83d?"')
+
+    assert read_case(path).question == "Why 😀 \N{REPLACEMENT CHARACTER}?"
+
+
 async def test_a_copied_file_is_named_and_its_case_counts_once(engine):
     engine.eval_set.folder.mkdir()
     for name in ("hours.yaml", "a copy.yaml"):

@@ -1,11 +1,14 @@
 from bot.channels import ChannelSettings
+from tests.review.people import Team
 from tests.slack.harness import LEAVE
 
 DENTAL = "Do we have dental insurance?"
 
 
-async def test_unanswered_questions_are_grouped_counted_and_answered_once(team, ann, bob, rita):
-    bot, general = team.bot, team.general
+async def test_unanswered_questions_are_grouped_counted_and_answered_once(
+    bot, ann, bob, rita, general
+):
+    team = Team(await bot.start(socket_mode=True), general, rita)
     await bot.put("leave.md", LEAVE)
     refusal = await bot.ask(ann, general, DENTAL)
     await bot.ask(bob, general, "Is there a dental plan?")

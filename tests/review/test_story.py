@@ -32,9 +32,13 @@ async def test_a_flagged_answer_is_fixed_once_and_stays_fixed(team, slack, ann, 
     assert "14:00" not in look_alike.visible_text
 
     await team.flagged(bob, CARS, reason="incomplete")
-    await team.open()
+    await slack.close_modal(rita)
+    await slack.open_home(rita)
+    await bot.idle()
+    await team.press(rita, "Review", on=slack.home(rita))
     await team.pick("basement garage")
     await team.press(rita, "Must pass")
+    assert "No flag is waiting" in slack.home(rita).visible_text
     await team.open("Replay now")
     passing = (await team.flags()).visible_text
     assert "1 passed from the documents, 1 by a verified answer, 0 failed" in passing

@@ -50,6 +50,21 @@ async def test_a_review_in_the_file_takes_effect_beside_a_malformed_case(team, r
     assert "not in the documents" in ran.out
 
 
+async def test_a_suspended_answer_is_confirmed_at_the_terminal(team, run, ann):
+    await team.bot.put("hours.md", HOURS)
+    await team.flag(ann, await team.bot.dm(ann, SATURDAY))
+    ran = await run("flags", "review", typed=f"a\n\n{RIGHT_HOURS}\n\n")
+    assert "hasn't shared it" in ran.out
+    assert f"published to user:{ann}" in ran.out
+    await team.bot.put("hours.md", HOURS.replace("12:00", "13:00"))
+    assert RIGHT_HOURS not in (await team.bot.dm(ann, SATURDAY)).visible_text
+
+    ran = await run("flags", "review", typed="c\n\n\n\n")
+
+    assert "9:00 to 13:00" in ran.out
+    assert RIGHT_HOURS in (await team.bot.dm(ann, SATURDAY)).visible_text
+
+
 async def test_a_reindex_replays_the_cases_and_says_nothing_if_they_pass(team, run, ann, rita):
     await team.bot.put("hours.md", HOURS)
     await team.flagged(ann, SATURDAY)

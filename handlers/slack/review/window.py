@@ -96,7 +96,10 @@ class _Window:
             case Verb.LIST | Verb.NEXT:
                 page = int(self._rest[0])
                 return await list_window(self._workspace, self._viewer.actor, self._id, page)
-        said = await self._label()
+        try:
+            said = await self._label()
+        except BotError as error:
+            return await self._card(str(error))
         await self._spread(self._id)
         return await self._card(said)
 
@@ -112,7 +115,7 @@ class _Window:
                 return "Saved. Each replay checks that this question is declined."
             case Verb.OUTDATED:
                 await desk.mark_outdated(case_id, self._rest[0])
-                return "No answer uses that document now. To undo that, /footnote edit its date."
+                return "No answer uses that document now. To undo it, see /footnote edit."
             case Verb.DISMISS:
                 await desk.dismiss(case_id)
                 return "Dismissed."
