@@ -174,6 +174,22 @@ async def test_a_verified_answer_follows_its_source_to_fewer_readers(team, slack
     assert HOW_BIG in (await team.bot.command(ann, team.general, "list")).visible_text
 
 
+async def test_a_stale_note_never_sends_an_answer_again_to_readers_who_lost_it(team, slack, ann):
+    visitors = slack.add_channel("visitors", [ann])
+    await team.bot.put("bonus.md", BONUS)
+    among_members = await team.bot.ask(ann, team.general, HOW_BIG)
+    before_a_guest = await team.bot.ask(ann, visitors, HOW_BIG)
+    await slack.join(slack.add_user("gus", "guest"), visitors)
+
+    await team.bot.put("bonus.md", BONUS.replace("4417", "5200"))
+    await team.tick()
+
+    assert "may be out of date" in among_members.visible_text
+    assert "4417" in among_members.visible_text
+    assert "may be out of date" in before_a_guest.visible_text
+    assert "4417" not in before_a_guest.visible_text
+
+
 async def test_a_channel_that_turns_private_takes_its_flags_and_gaps_along(team, slack, ann):
     plans = slack.add_channel("plans", [ann])
     await team.flagged(ann, "When does project walrus start?", plans)

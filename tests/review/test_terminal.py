@@ -1,9 +1,16 @@
 import asyncio
+from datetime import datetime, timedelta
 
 import pytest
 
 from bot.review.replays import last_replay
 from tests.review.people import HOURS, RIGHT_HOURS, SATURDAY
+
+
+class Tomorrow(datetime):
+    @classmethod
+    def now(cls, tz=None):
+        return datetime.now(tz) + timedelta(days=1)
 
 
 @pytest.fixture
@@ -65,7 +72,9 @@ async def test_a_suspended_answer_is_confirmed_at_the_terminal(team, run, ann):
     assert RIGHT_HOURS in (await team.bot.dm(ann, SATURDAY)).visible_text
 
 
-async def test_a_reindex_replays_the_cases_and_says_nothing_if_they_pass(team, run, ann, rita):
+async def test_a_reindex_or_a_new_day_replays_the_cases_and_says_nothing_if_they_pass(
+    team, run, ann, rita, monkeypatch
+):
     await team.bot.put("hours.md", HOURS)
     await team.flagged(ann, SATURDAY)
     await team.open()
@@ -81,4 +90,8 @@ async def test_a_reindex_replays_the_cases_and_says_nothing_if_they_pass(team, r
     after = await last_replay(team.bot.engine)
     assert after.at > before.at
     assert [each.passed for each in after.results.values()] == [True]
+
+    monkeypatch.setattr("bot.review.replays.datetime", Tomorrow)
+    await team.tick()
+    assert (await last_replay(team.bot.engine)).at.date() > after.at.date()
     assert team.told(rita) == ""

@@ -19,9 +19,9 @@ from handlers.slack.workspace import Workspace
 _FIX = "-fix"
 _CORRECTED = "*Corrected.* This replaces an answer that was flagged."
 _CHANGED = "*This answer may be out of date:* a passage that it relied on has changed. Ask again."
-_REMOVED = (
-    "This answer may be out of date: a document that it drew on was removed, so I have taken its "
-    "text down too. Ask again."
+_TAKEN_DOWN = (
+    "This answer may be out of date, and a document that it drew on is no longer available here, "
+    "so I have taken its text down. Ask again."
 )
 
 
@@ -49,8 +49,8 @@ def amend_task(workspace: Workspace) -> Task[Amend]:
                 await records.traces.save(replace(flagged, posted_in=None, posted_as=None))
                 await _edit(workspace, shown, _message(shown, _CORRECTED))
             elif request.stale and shown is flagged:
-                is_gone = request.stale is Staleness.REMOVED or not shown.answer.cited
-                message = notice(_REMOVED) if is_gone else _message(shown, _CHANGED)
+                stays = request.stale is Staleness.CHANGED and await _may_repeat(workspace, shown)
+                message = _message(shown, _CHANGED) if stays else notice(_TAKEN_DOWN)
                 await _edit(workspace, shown, message)
 
     return Task("amend", Lane.LIBRARY, Amend, run)
@@ -69,6 +69,15 @@ async def _correction(workspace: Workspace, flagged: Trace) -> Answer | None:
         answer = replace(answer, question=Question(verified.question))
     answer = replace(answer, query=Query(answer.question.text))
     return replace(engine.answerer.correct(answer, standing, audience), id=answer.id + _FIX)
+
+
+async def _may_repeat(workspace: Workspace, trace: Trace) -> bool:
+    """An edit sends the whole answer again, to whoever reads there now."""
+    cited, audience = trace.answer.cited, await _readers(workspace, trace)
+    ids = {each.document.id for each in cited}
+    now = await workspace.engine.records.documents.by_ids(ids)
+    scopes = trace.answer.provenance.scopes | {each.scope for each in now}
+    return bool(audience and cited and len(now) == len(ids) and scopes <= audience.scopes)
 
 
 async def _readers(workspace: Workspace, trace: Trace) -> Audience | None:
