@@ -20,6 +20,7 @@ class S3Server:
 
     Whatever opens such a URI needs `s3.environment` among its environment variables.
     `stop()` then `start()` is an outage, on the same port and data.
+    For its first 15 seconds it is slow to take writes.
     """
 
     def __init__(self):
@@ -100,6 +101,9 @@ class S3Server:
             self._process.kill()
             self._process.wait()
             self._process = None
+            for part in _PARTS:
+                port = self._ports[f"{part}.port.grpc"]
+                Path(f"/tmp/seaweedfs-{part}-grpc-{port}.sock").unlink(missing_ok=True)
 
     def _stores(self):
         try:

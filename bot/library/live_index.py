@@ -72,6 +72,7 @@ class LiveIndex:
 
     async def sound(self) -> Index:
         """`current`, after any rebuild that it needs. Not for a caller that is `writing`."""
+        self._trusted_until = 0.0
         await self.restore()
         return await self.current()
 
@@ -135,8 +136,12 @@ class LiveIndex:
 
     async def held(self) -> int | None:
         """How many chunks the live index has, or None if it is lost or damaged."""
-        layout = await self.layout()
-        return await count_rows(self._uri, layout.table, thorough=True) if layout else 0
+        if (layout := await self.layout()) is None:
+            return 0
+        held = await count_rows(self._uri, layout.table, thorough=True)
+        if not held:
+            self._check_place(layout)
+        return held
 
     def agree_with(self, layout: Layout) -> None:
         """Another embedder is an error at the start. Later it means a reindex, and is followed."""

@@ -166,4 +166,6 @@ audit = Table(
     Column("document_id", Text, nullable=False),
     Column("source", Text, nullable=False),
     Column("detail", Text, nullable=False),
+    # Readers remember the last id that they saw, so one is never used again.
+    sqlite_autoincrement=True,
 )

@@ -54,9 +54,6 @@ class Traces:
         asked_here = (_table.c.conversation == conversation) & (_table.c.thread == thread)
         return await self._where((asked_here | _posted(conversation, thread)) & ~_table.c.expired)
 
-    async def since(self, moment: datetime) -> list[Trace]:
-        return await self._where((_table.c.created_at >= moment.timestamp()) & ~_table.c.expired)
-
     async def latest(self, limit: int) -> list[Trace]:
         newest = select(_table.c.id).order_by(_table.c.created_at.desc()).limit(limit)
         return await self._where(_table.c.id.in_(newest))
@@ -77,16 +74,13 @@ class Traces:
         query = select(_links.c.document_id).distinct().where(~is_there)
         return await self._database.scalars(query)
 
-    async def drawing_on(self, document_ids: Collection[str]) -> list[str]:
-        """The ids of the traces that may quote any of these documents, through history too."""
-        found: set[str] = set()
-        for batch in in_batches(document_ids):
-            query = select(_links.c.trace_id).where(_links.c.document_id.in_(batch))
-            found.update(await self._database.scalars(query))
-        return sorted(found)
-
     async def erase_quotes(self, document_ids: Collection[str]) -> None:
-        await self._rewrite(await self.drawing_on(document_ids), _without_documents, unlink=True)
+        """From the traces that drew on any of these documents, through history too."""
+        for batch in in_batches(document_ids):
+            query = select(_links.c.trace_id).distinct().where(_links.c.document_id.in_(batch))
+            await self._rewrite(
+                await self._database.scalars(query), _without_documents, unlink=True
+            )
 
     async def expire(self, before: datetime) -> None:
         """Erase all their text. What stays lets an answer be flagged, and says who may see it."""

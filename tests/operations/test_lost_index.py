@@ -92,6 +92,7 @@ async def test_while_a_large_index_is_rebuilt_askers_are_told_and_never_declined
 
 async def test_adding_to_a_lost_index_rebuilds_it_first(engine, alone):
     await put(engine, "leave.md", LEAVE)
+    assert await found(engine, ABOUT_LEAVE)
     delete(alone.data)
 
     await put(engine, "parking.md", PARKING)
@@ -114,8 +115,10 @@ async def test_a_terminal_that_lacks_the_servers_index_uri_is_told_and_moves_not
         await put(server, "leave.md", LEAVE)
         layout = await server.index.layout()
 
-        ran = await run("search", "leave", **variables(shared) | {"FOOTNOTE_INDEX_URI": ""})
+        lacking = variables(shared) | {"FOOTNOTE_INDEX_URI": ""}
+        ran, checked = await run("search", "leave", **lacking), await run("doctor", **lacking)
 
         assert ran.status == 1
         assert f"FOOTNOTE_INDEX_URI={shared.index_uri}" in ran.err
+        assert f"FOOTNOTE_INDEX_URI={shared.index_uri}" in checked.out
         assert await server.index.layout() == layout
