@@ -138,8 +138,8 @@ class Intake:
             ready = await self._publisher.prepare(stored, found.content, replaces=bool(earlier))
         except StoreUnavailableError:
             raise
-        except BotError as error:
-            return Receipt(found.source, Status.FAILED, error=str(error))
+        except BotError as failure:
+            return Receipt(found.source, Status.FAILED, error=str(failure))
         if not ready.entry.chunks:
             error = "I found no text in it. Check that it isn't empty."
             return Receipt(found.source, Status.FAILED, error=error)
