@@ -30,7 +30,8 @@ for _reason in ("not_covered", "limit", "request"):
     REFUSALS.labels(_reason)
 for _kind in ("prompt", "completion"):
     TOKENS.labels(_kind)
-for _source in ("slack", "rate_limit", "model", "redis", "records", "set_aside", "unexpected"):
+_OUTSIDE = ("slack", "rate_limit", "model", "redis", "records")
+for _source in (*_OUTSIDE, "upkeep", "set_aside", "unexpected"):
     ERRORS.labels(_source)
 
 

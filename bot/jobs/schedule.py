@@ -6,8 +6,10 @@ import time
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 
+from bot.errors import BotError
 from bot.jobs.job import Job, Lane, Task
 from bot.jobs.queue import JobQueue
+from bot.metrics import ERRORS
 from bot.store.database import StoreUnavailableError
 
 log = logging.getLogger(__name__)
@@ -56,5 +58,10 @@ class Schedule:
             self._running.add(due.name)
             try:
                 await self._chores[due.name].run()
+            except StoreUnavailableError:
+                raise
+            except BotError as error:
+                ERRORS.labels("upkeep").inc()
+                log.error("the chore %s failed (%s)", due.name, type(error).__name__)
             finally:
                 self._running.discard(due.name)

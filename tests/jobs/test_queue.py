@@ -270,6 +270,18 @@ async def test_a_chore_runs_once_a_period_over_all_workers(office):
     assert runs == ["tidied"]
 
 
+async def test_failed_upkeep_is_reported(office, caplog):
+    async def tidy():
+        raise BotError("The disk is full.")
+
+    keeping = asyncio.create_task(Schedule(office.worker(), [Chore("tidy", 10**9, tidy)]).keep())
+    [report] = await eventually(lambda: [r for r in caplog.records if r.levelname == "ERROR"])
+    keeping.cancel()
+    await asyncio.wait([keeping])
+
+    assert "the chore tidy failed" in report.message
+
+
 async def test_redis_carries_jobs_before_and_after_an_outage_and_none_is_lost_in_it(
     office, redis, monkeypatch
 ):
