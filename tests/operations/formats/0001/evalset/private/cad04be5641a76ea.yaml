@@ -1,49 +1,53 @@
 format: 1
-id: 9c71eda6621522c8
-status: reviewed
+id: cad04be5641a76ea
+status: open
 must_pass: false
-question: What are the office opening hours on Saturday?
+question: What is my locker code?
 history: []
 context: ''
 tags: []
-query: What are the office opening hours on Saturday?
+query: What is my locker code?
 rewritten: false
-answer: On Saturday the office is open from 9:00 to 12:00 [1].
+answer: Your locker code is 4417 [1] _(unconfirmed)_.
 citations:
 - 1
-expected:
-  answer: On Saturday we open at 10:00 and close at 14:00.
-  evidence: []
-  decline: false
-  outdated: []
-published:
-  question: What are the office opening hours on Saturday?
-  scope: workspace
-labelled_by: U00000002
-diagnosis: not in the documents
 flags:
 - by: U00000001
-  at: '2026-12-25T09:12:56.042729Z'
+  at: '2026-12-25T09:32:43.962547Z'
   reason: wrong
 asker: U00000001
-asked_at: '2026-12-25T09:12:54.484045Z'
-conversation: C00000003
-question_scope: workspace
+asked_at: '2026-12-25T09:32:43.843532Z'
+conversation: D00000005
+question_scope: user:U00000001
 shared: false
 assigned_to: []
 scopes:
-- channel:C00000003
 - company
 - everyone
+- user:U00000001
 - workspace
 needs:
+- user:U00000001
 - workspace
 documents:
-  1610bcdc147aa38a: 1
-  922407fae5ddcb10: 1
+  639e2c46245444c5: 1
+  e19f11765b7ef4a5: 1
+  f21fb76add61f943: 1
 passages:
 - n: 1
-  document: 1610bcdc147aa38a
+  document: 639e2c46245444c5
+  version: 1
+  position: 0
+  scope: user:U00000001
+  source: locker.md
+  title: Locker
+  section: Locker
+  text: |-
+    # Locker
+
+    My locker code is 4417.
+- n: 2
+  document: e19f11765b7ef4a5
   version: 1
   position: 0
   scope: workspace
@@ -54,8 +58,8 @@ passages:
     # Office hours
 
     On Saturday the office is open from 9:00 to 12:00.
-- n: 2
-  document: 922407fae5ddcb10
+- n: 3
+  document: f21fb76add61f943
   version: 1
   position: 0
   scope: workspace
@@ -83,12 +87,15 @@ settings:
   expansion: neighbours
   vector_weight: 1.0
   keyword_weight: 1.0
+  fusion: scores
   rerank: true
-  rerank_candidates: 16
+  rerank_candidates: 12
+  rerank_margin: 0.5
   blend_history: true
   reuse_cited: true
   strip_chit_chat: false
   glossary: {}
+  proximity: true
   exact_identifiers: true
   prefer_official: true
   remove_duplicates: true

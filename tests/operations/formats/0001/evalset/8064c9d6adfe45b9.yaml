@@ -1,53 +1,49 @@
 format: 1
-id: 34c1a29300e88cff
-status: open
+id: 8064c9d6adfe45b9
+status: reviewed
 must_pass: false
-question: What is my locker code?
+question: What are the office opening hours on Saturday?
 history: []
 context: ''
 tags: []
-query: What is my locker code?
+query: What are the office opening hours on Saturday?
 rewritten: false
-answer: Your locker code is 4417 [1] _(unconfirmed)_.
+answer: On Saturday the office is open from 9:00 to 12:00 [1].
 citations:
 - 1
+expected:
+  answer: On Saturday we open at 10:00 and close at 14:00.
+  evidence: []
+  decline: false
+  outdated: []
+published:
+  question: What are the office opening hours on Saturday?
+  scope: workspace
+labelled_by: U00000002
+diagnosis: not in the documents
 flags:
 - by: U00000001
-  at: '2026-12-25T09:13:01.835504Z'
+  at: '2026-12-25T09:32:42.164590Z'
   reason: wrong
 asker: U00000001
-asked_at: '2026-12-25T09:13:01.647141Z'
-conversation: D00000005
-question_scope: user:U00000001
+asked_at: '2026-12-25T09:32:41.982152Z'
+conversation: C00000003
+question_scope: workspace
 shared: false
 assigned_to: []
 scopes:
+- channel:C00000003
 - company
 - everyone
-- user:U00000001
 - workspace
 needs:
-- user:U00000001
 - workspace
 documents:
-  1610bcdc147aa38a: 1
-  922407fae5ddcb10: 1
-  fc627bfb6ad77504: 1
+  e19f11765b7ef4a5: 1
+  f21fb76add61f943: 1
 passages:
 - n: 1
-  document: fc627bfb6ad77504
-  version: 1
-  position: 0
-  scope: user:U00000001
-  source: locker.md
-  title: Locker
-  section: Locker
-  text: |-
-    # Locker
-
-    My locker code is 4417.
-- n: 2
-  document: 1610bcdc147aa38a
+  document: e19f11765b7ef4a5
   version: 1
   position: 0
   scope: workspace
@@ -58,8 +54,8 @@ passages:
     # Office hours
 
     On Saturday the office is open from 9:00 to 12:00.
-- n: 3
-  document: 922407fae5ddcb10
+- n: 2
+  document: f21fb76add61f943
   version: 1
   position: 0
   scope: workspace
@@ -87,12 +83,15 @@ settings:
   expansion: neighbours
   vector_weight: 1.0
   keyword_weight: 1.0
+  fusion: scores
   rerank: true
-  rerank_candidates: 16
+  rerank_candidates: 12
+  rerank_margin: 0.5
   blend_history: true
   reuse_cited: true
   strip_chit_chat: false
   glossary: {}
+  proximity: true
   exact_identifiers: true
   prefer_official: true
   remove_duplicates: true
