@@ -1,6 +1,6 @@
 """Chunks that follow the document: pages, then sections, then paragraphs, then sentences."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
@@ -37,16 +37,31 @@ class _Pack:
 
 
 def structure_drafts(blocks: Sequence[Block], budget: Budget) -> Iterator[Draft]:
-    """No chunk spans two pages, so that a citation's page is always the right one."""
+    """No chunk spans two pages or topics, so that a citation's page and section are right."""
     for page, on_page in groupby(blocks, key=lambda block: block.page):
-        pack = _Pack()
-        for section, members in _sections(list(on_page)):
-            for part in _parts(members, budget.room(section), budget):
-                if pack.texts and not pack.takes(part, section, budget):
-                    yield pack.draft(page)
-                    pack = _Pack()
-                pack.add(part, section)
-        yield pack.draft(page)
+        for topic in _topics(on_page):
+            pack = _Pack()
+            for section, members in _sections(topic):
+                for part in _parts(members, budget.room(section), budget):
+                    if pack.texts and not pack.takes(part, section, budget):
+                        yield pack.draft(page)
+                        pack = _Pack()
+                    pack.add(part, section)
+            yield pack.draft(page)
+
+
+def _topics(blocks: Iterable[Block]) -> Iterator[list[Block]]:
+    """Each run of headings, with the text under it.
+
+    Sections that have no heading, such as definitions in code and keys in YAML, stay together.
+    """
+    topic: list[Block] = []
+    for block in blocks:
+        if block.kind is BlockKind.HEADING and topic and topic[-1].kind is not BlockKind.HEADING:
+            yield topic
+            topic = []
+        topic.append(block)
+    yield topic
 
 
 def _sections(blocks: list[Block]) -> Iterator[tuple[Section, list[Block]]]:

@@ -57,16 +57,16 @@ def test_a_paragraph_that_fits_is_never_cut():
     assert [c.text for c in chunks_of(read_markdown("\n\n".join(paragraphs), "a"))] == paragraphs
 
 
-def test_tiny_sections_are_packed_together_with_their_headings():
-    text = "# FAQ\n" + "".join(f"## Question {n}\nAnswer {n}.\n" for n in range(40))
-    chunks = chunks_of(read_markdown(text, "a"))
-    assert len(chunks) <= 4
-    for n in range(40):
-        assert any(f"# Question {n}\n\nAnswer {n}." in chunk.text for chunk in chunks)
+def test_a_section_however_short_is_not_mixed_with_the_next():
+    text = "# Errors\n## E12\nThe card expired.\n## E21\nThe gateway timed out."
+    assert [(chunk.section, chunk.text) for chunk in chunks_of(read_markdown(text, "a"))] == [
+        (("Errors", "E12"), "# Errors\n\n# E12\n\nThe card expired."),
+        (("Errors", "E21"), "# E21\n\nThe gateway timed out."),
+    ]
 
 
-def test_a_chunk_of_two_sections_names_both():
-    (chunk,) = chunks_of(read_markdown("# Guide\n## Leave\n25 days.\n## Parking\nFree.", "a"))
+def test_a_heading_with_nothing_under_it_is_no_chunk_of_its_own():
+    (chunk,) = chunks_of(read_markdown("# Guide\n## Leave\n## Parking\nFree.", "a"))
     assert chunk.section == ("Guide", "Leave; Parking")
 
 
