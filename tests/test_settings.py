@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from bot.errors import BotError
@@ -67,3 +69,12 @@ def test_secrets_are_never_shown(monkeypatch):
         load_settings()
 
     assert "hunter2" not in f"{settings!r} {settings.behind_answers()} {refusal.value}"
+
+
+def test_the_s3_client_is_given_what_dotenv_says_of_it(tmp_path, monkeypatch):
+    monkeypatch.setattr(os, "environ", {"AWS_REGION": "set"})
+    (tmp_path / ".env").write_text("AWS_REGION=other\nAWS_ENDPOINT=here\nSLACK_BOT_TOKEN=x\n")
+
+    load_settings()
+
+    assert os.environ == {"AWS_REGION": "set", "AWS_ENDPOINT": "here"}

@@ -30,6 +30,8 @@ def variable_for(name: str) -> str:
 def load_settings(overrides: Mapping[str, Any] | None = None) -> Settings:
     """The settings of this process, with `overrides` (by setting name) on top."""
     environment = {**_dotenv(Path(".env")), **os.environ}
+    # The S3 client reads these itself.
+    os.environ.update({k: v for k, v in environment.items() if k.startswith("AWS_")})
     config = environment.get(CONFIG_VARIABLE)
     path = Path(config or "footnote.yaml").expanduser()
     from_file = _read_file(path) if config or path.exists() else {}

@@ -1,5 +1,6 @@
 """The footnote command. Each subcommand imports what it needs itself, so that help is quick."""
 
+import io
 import logging
 import os
 import sys
@@ -68,6 +69,9 @@ for group in (operations, flags, evaluation):
 def main() -> None:
     """Run a command, and show any failure as one line."""
     logging.basicConfig(level=logging.WARNING, format="%(message)s")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Documents are in any script, and the terminal's locale may not be.
+        sys.stdout.reconfigure(errors="replace")
     try:
         app(prog_name="footnote")
     except BotError as error:
