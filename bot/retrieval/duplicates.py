@@ -1,5 +1,6 @@
 """Copies of one text, which would otherwise fill the places that other evidence needs."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -10,23 +11,28 @@ from bot.retrieval.passage import Passage
 _LEAST_OVERLAP = 0.9
 _WORD = re.compile(r"\w+")
 # The `t` is what is left of "can't" and "isn't".
-_DECISIVE = re.compile(r".*\d.*|no|not|never|cannot|t")
+_DECISIVE = re.compile(r"\b(?:[^\W\d]*\d\w*|no|not|never|cannot|t)\b")
 
 
 @dataclass(frozen=True, slots=True)
 class _Wording:
-    pairs: frozenset[tuple[str, str]]
+    pairs: frozenset[int]
+    """The hashes of neighbouring words."""
+    lowest: frozenset[int]
+    """Two sets that overlap enough share one of their lowest, which is quick to rule out."""
     decisive: tuple[str, ...]
 
     @classmethod
     def of(cls, passage: Passage) -> "_Wording":
-        words = _WORD.findall(f"{passage.section} {passage.text}".casefold())
-        return cls(frozenset(pairwise(["", *words, ""])), tuple(filter(_DECISIVE.fullmatch, words)))
+        text = f"{passage.section} {passage.text}".casefold()
+        pairs = frozenset(map(hash, pairwise(["", *_WORD.findall(text), ""])))
+        lowest = sorted(pairs)[: math.ceil((1 - _LEAST_OVERLAP) * len(pairs)) + 1]
+        return cls(pairs, frozenset(lowest), tuple(_DECISIVE.findall(text)))
 
     def repeats(self, other: "_Wording") -> bool:
-        return self.decisive == other.decisive and len(self.pairs & other.pairs) >= (
-            _LEAST_OVERLAP * len(self.pairs | other.pairs)
-        )
+        if self.decisive != other.decisive or self.lowest.isdisjoint(other.lowest):
+            return False
+        return len(self.pairs & other.pairs) >= _LEAST_OVERLAP * len(self.pairs | other.pairs)
 
 
 def without_duplicates(passages: Sequence[Passage]) -> list[Passage]:
