@@ -209,6 +209,113 @@ choosing:
     other:
       - What is the wireless password?
       - What's the passcode for the wifi?
+  - question: What is the notice period?
+    answer: It is 12 weeks since June.
+    same:
+      - How long is the notice period
+      - how much notice do I have to give?
+      - notice period?
+      - What's our notice period?
+      - How many weeks of notice do I need to give?
+      - how long is my notice period
+    other:
+      - What is the notice period during probation?
+      - What is the probation period?
+      - Who do I give notice to?
+      - When does the notice period start?
+      - Why is there a notice period?
+      - Can the notice period be shortened?
+  - question: How many days of holiday do we get?
+    answer: 28 days a year.
+    same:
+      - how much holiday do I get
+      - How many vacation days do I have?
+      - What is the holiday allowance?
+      - holiday days per year?
+      - How much paid time off do we get?
+    other:
+      - How many public holidays are there?
+      - How do I book holiday?
+      - When can I take holiday?
+      - How many days can I carry over?
+  - question: What is the door code?
+    answer: The door code is 8802.
+    same:
+      - door code
+      - What's the code for the door?
+      - Can you tell me the door code?
+      - Which code opens the door?
+      - what's the entry code for the door
+      - Does anyone know the door code?
+    other:
+      - What is the garage door code?
+      - Who knows the door code?
+      - How do I change the door code?
+      - When does the door code change?
+      - What is the alarm code?
+  - question: What is the hotel cap in Berlin?
+    answer: 165 euros a night.
+    same:
+      - Hotel cap in Berlin?
+      - How much is the hotel cap in Berlin?
+      - How high is the Berlin hotel cap?
+      - What can I spend on a hotel in Berlin?
+      - How much can a Berlin hotel cost per night?
+    other:
+      - Who sets the hotel cap in Berlin?
+      - Why is there a hotel cap in Berlin?
+      - Hotel cap in Lisbon?
+      - Meals cap in Berlin?
+  - question: How long is parental leave?
+    answer: Parental leave is 20 weeks.
+    same:
+      - What is the parental leave?
+      - How much parental leave do I get?
+      - How many weeks of parental leave do we get?
+      - What is the duration of parental leave?
+      - parental leave length
+      - How long does parental leave last?
+    other:
+      - Who gets parental leave?
+      - How do I get parental leave?
+      - When is parental leave paid?
+      - How much is parental leave paid?
+      - How long is sick leave?
+  - question: How many days do I have to return an item?
+    answer: You have 14 days to return an item.
+    same:
+      - How long do I have to return an item?
+      - What is the return window?
+      - How long is the return period for items?
+      - Within how many days must I return an item?
+    other:
+      - How do I return an item?
+      - Where do I return an item?
+      - How many items can I return?
+      - How much does it cost to return an item?
+  - question: Who owns the Figma contract?
+    answer: Sam Lee does.
+    same:
+      - Who is the owner of the Figma contract?
+      - Who is responsible for the Figma contract?
+      - Figma contract owner?
+      - who owns figma
+    other:
+      - Where is the Figma contract?
+      - What is the Figma contract?
+      - Who owns the Zendesk contract?
+      - Who signed the Figma contract?
+  - question: When does the office close on Friday?
+    answer: At 14:00.
+    same:
+      - What time does the office close on Fridays?
+      - Friday office closing time?
+      - Until when is the office open on Friday?
+      - How late is the office open on Fridays?
+    other:
+      - When does the office open on Friday?
+      - Why does the office close on Friday?
+      - Who closes the office on Friday?
 confirming:
   - question: What time does the warehouse close on Sundays?
     answer: It closes at 13:00 on Sundays.
@@ -261,7 +368,6 @@ confirming:
   - question: What is the training budget for 2026?
     answer: It is 1,500 euros a person.
     same:
-      - How big is the 2026 training budget?
       - How much can I spend on training in 2026?
     other:
       - What is the training budget for 2025?

@@ -12,6 +12,7 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
+from bot.answering.text.figures import find_figures
 from bot.answering.text.words import is_english, terms, words
 from bot.models.entailment import Entailment, Inference
 from bot.models.local import LocalModels
@@ -30,12 +31,20 @@ _REMEMBERED = 5_000
 _FRAMING = terms(
     "tell know need want give find forgot explain steps way process time long length number "
     "amount allowance entitlement day days weeks months hours allowed possible "
-    "company currently exactly getting m"
+    "company currently exactly getting m period duration big high"
 )
 # The model takes a Saturday for a weekend.
 _CALENDAR = re.compile(
     r"(?:mon|tues|wednes|thurs|fri|satur|sun|week)day|weekend|january|february|march|april|june"
     r"|july|august|september|october|november|december|\d+"
+)
+_DURATION = re.compile(r"\bhow (?:long|many (?:minute|hour|day|week|month|year)s)\b", re.I)
+_QUANTITY = re.compile(r"\bhow (?:big|high|many|much (?:is|are|do|does))\b", re.I)
+_EITHER = re.compile(r"\bhow much\b", re.I)
+_ASKS_FOR_A_VALUE = re.compile(r"\b(?:what|how (?:long|many|much|big|high))\b", re.I)
+# Function words that turn a question into another one.
+_TURNS = frozenset(
+    {"not", "no", "t", "without", "over", "above", "under", "below", "before", "after"}
 )
 _THE_STAFF = re.compile(r"\b(?:an employee|employees|staff)\b", re.IGNORECASE)
 _THE_ASKER = re.compile(r"\b(?:I|we)\b", re.IGNORECASE)
@@ -77,7 +86,8 @@ class Likeness:
             return weaker >= _CERTAINLY
         if added or dropped:
             return weaker >= _LIKELY
-        return weaker >= _LIKELY or (stronger >= _SURELY and not _clash(readings))
+        is_same = stronger >= _SURELY or _wants_its_figure(asked, known, answer)
+        return weaker >= _LIKELY or (is_same and not _clash(readings))
 
     async def is_akin(self, first: str, second: str) -> bool:
         """Looser than a paraphrase: whether one answer could well serve both."""
@@ -121,6 +131,20 @@ class _Recent(Generic[V]):
 
 def _figures(text: str) -> set[str]:
     return set(_CALENDAR.findall(" ".join(words(text))))
+
+
+def _wants_its_figure(asked: str, known: str, answer: str) -> bool:
+    """To the model, "how long is the notice period" and "what is it" are two questions."""
+    if not _ASKS_FOR_A_VALUE.search(known) or _TURNS & (set(words(asked)) ^ set(words(known))):
+        return False
+    kinds = {figure.kind for figure in find_figures(answer) if not figure.incidental}
+    durations = kinds & {"time", "months"}
+    quantities = kinds - durations - {"clock", "day", "month"}
+    if _DURATION.search(asked):
+        return bool(durations)
+    if _QUANTITY.search(asked):
+        return bool(quantities)
+    return bool(_EITHER.search(asked) and (durations or quantities))
 
 
 def _clash(readings: Sequence[Inference]) -> bool:

@@ -21,3 +21,16 @@ async def test_paraphrases_are_told_from_look_alikes(engine):
     matched = [each for each in asked if await is_paraphrase(each, SATURDAY, RIGHT_HOURS)]
 
     assert matched == PARAPHRASES
+
+
+async def test_asking_for_the_figure_that_an_answer_gives_is_a_paraphrase(engine):
+    same = ["How long is the notice period", "how much notice do I have to give?"]
+    other = ["How much is the notice period?", "How long is the notice period after probation?"]
+
+    matched = [
+        each
+        for each in (*same, *other, "Who do I give notice to?")
+        if await engine.likeness.is_paraphrase(each, "What is the notice period?", "12 weeks.")
+    ]
+
+    assert matched == same
