@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
-from bot.answering.answer import Trace
+from bot.answering.answer import Question, Trace
 from bot.engine import Engine
 from bot.retrieval.filters import without_filters
 from bot.review.desk import NoSuchFlagError
@@ -15,7 +15,9 @@ from bot.store.review import refusals
 
 _WINDOW = timedelta(days=30)
 _MOST_REFUSALS = 500
+_MOST_RECHECKED = 100
 _CLOSED = "gap closed:"
+_RECHECKED_FOR = "gaps rechecked for"
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +76,27 @@ async def close(engine: Engine, trace_ids: Iterable[str]) -> None:
             await state.delete(_CLOSED + trace_id)
     for trace_id in trace_ids:
         await state.set(_CLOSED + trace_id, now)
+
+
+async def close_covered(engine: Engine) -> None:
+    """Close the recent gaps that a document added or changed since has filled."""
+    records = engine.records
+    version = await records.documents.corpus_version()
+    if await records.state.get(_RECHECKED_FOR, int) == version:
+        return
+    closed = await records.state.under(_CLOSED, datetime)
+    traces = await refusals(records.database, datetime.now(UTC) - _WINDOW, _MOST_REFUSALS)
+    recent = [trace for trace in traces if trace.answer.id not in closed][:_MOST_RECHECKED]
+    await close(engine, [trace.answer.id for trace in recent if await _is_covered(engine, trace)])
+    await records.state.set(_RECHECKED_FOR, version)
+
+
+async def _is_covered(engine: Engine, trace: Trace) -> bool:
+    answer = trace.answer
+    asked = Question(answer.query.text, tags=answer.question.tags)
+    found = await engine.answerer.search(asked, answer.audience)
+    newer = [p for p in found.retrieval.passages if p.document.updated_at > trace.created_at]
+    return bool(newer) and await engine.writer.covers(found.query, newer)
 
 
 async def _open_refusals(engine: Engine, viewer: Viewer) -> list[Trace]:

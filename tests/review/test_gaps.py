@@ -1,4 +1,5 @@
 from bot.channels import ChannelSettings
+from bot.review.gaps import close_covered
 from tests.review.people import Team
 from tests.slack.harness import LEAVE
 
@@ -30,6 +31,19 @@ async def test_unanswered_questions_are_grouped_counted_and_answered_once(
     await team.open("Answer this")
     await team.press(rita, "Take it off the list")
     assert "travel" not in (await team.flags()).visible_text
+
+
+async def test_a_gap_closes_once_a_document_that_its_askers_may_read_fills_it(team, ann, general):
+    await team.bot.ask(ann, general, DENTAL)
+    await team.bot.ask(ann, general, "What is the alarm code?")
+    await team.bot.put("benefits.md", "We have dental insurance through Delta Dental.")
+    await team.bot.put("alarm.md", "The alarm code is 5150.", scope="channel:CSECURITY")
+
+    await close_covered(team.bot.engine)
+
+    listed = (await team.flags()).visible_text
+    assert "alarm" in listed
+    assert "dental" not in listed
 
 
 async def test_a_channels_reviewer_gets_that_channels_flags_and_gaps_only(team, slack, ann, bob):

@@ -8,6 +8,7 @@ from slack_bolt.async_app import AsyncAck, AsyncApp
 from bot.ids import new_id
 from bot.jobs.job import Task
 from bot.jobs.schedule import Chore
+from bot.review.gaps import close_covered
 from handlers.slack.api import Payload
 from handlers.slack.listeners.interactions import Gesture
 from handlers.slack.review.amending import amend_task
@@ -21,6 +22,8 @@ from handlers.slack.review.window import step_task
 from handlers.slack.views.answers import ASK_PERSON
 from handlers.slack.views.forms import entered
 from handlers.slack.workspace import Workspace
+
+_GAPS_SECONDS = 300
 
 
 def register(app: AsyncApp, workspace: Workspace) -> None:
@@ -64,4 +67,7 @@ def tasks(workspace: Workspace) -> list[Task[Any]]:
 
 
 def chores(workspace: Workspace) -> list[Chore]:
-    return [Chore("review", WATCH_SECONDS, lambda: watch(workspace))]
+    return [
+        Chore("review", WATCH_SECONDS, lambda: watch(workspace)),
+        Chore("gaps", _GAPS_SECONDS, lambda: close_covered(workspace.engine)),
+    ]
