@@ -127,7 +127,11 @@ class _Backfill:
             await state.set(f"learning:{self.channel}", Learning(actor.id))
             await self.job.remember(begun=True)
         async with LiveMessage(self.announcement, self.edits, every_seconds=15) as live:
-            while await learning_in(self.workspace, self.channel) and await self._read_page():
+            # A cursor is good only with the same bounds, so these stay as this attempt found them.
+            latest, cursor = self.job.progress.get("latest"), None
+            while await learning_in(self.workspace, self.channel) and (
+                cursor := await self._read_page(latest, cursor)
+            ):
                 read = count(self.job.progress.get("threads", 0), "thread")
                 live.offer(_announcement(readers, f"Read {read} so far…"))
         if await learning_in(self.workspace, self.channel):
@@ -146,12 +150,11 @@ class _Backfill:
         check_may_add(actor, scope, self.workspace.engine.settings)
         return readers_of(scope)
 
-    async def _read_page(self) -> bool:
-        """Go back one page from where the job has got to, and say whether there is more."""
+    async def _read_page(self, latest: str | None, cursor: str | None) -> str | None:
+        """Go back one page, and give the cursor of the next. Even an empty page may have one."""
         await self.reads.wait_and_spend()
-        latest = self.job.progress.get("latest")
         page = await self.workspace.api.read(
-            "conversations.history", channel=self.channel, latest=latest, limit=200
+            "conversations.history", channel=self.channel, latest=latest, cursor=cursor, limit=200
         )
         for message in page["messages"]:
             if message.get("reply_count"):
@@ -161,7 +164,7 @@ class _Backfill:
                 await self.job.remember(latest=message["ts"], threads=threads)
         if page["messages"]:
             await self.job.remember(latest=page["messages"][-1]["ts"])
-        return bool(page["messages"] and page.get("has_more"))
+        return (page.get("response_metadata") or {}).get("next_cursor") or None
 
 
 def _announcement(readers: str, state: str) -> Message:
