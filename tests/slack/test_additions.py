@@ -39,6 +39,36 @@ async def test_a_note_is_added_cited_and_gone_from_every_thread_once_removed(
         assert "4417" not in (await bot.ask(ann, general, ABOUT_DOOR, thread_ts=thread)).text
 
 
+async def test_a_message_that_offers_a_note_or_a_page_adds_it(bot, slack, site, ann, general):
+    await bot.start()
+    page = site.page("/vpn", html("VPN", "Use Tailscale to reach staging."))
+
+    first = await bot.ask(ann, general, "remember that time the door broke?")
+    await slack.mention(ann, general, "Remember that the printer PIN is 5520")
+    await bot.dm(ann, f"add this: {DOOR}")
+    await bot.dm(ann, f"<{page}>")
+    await bot.dm(ann, "add a user to Okta")
+    await bot.idle()
+
+    assert "I have no documents to use here yet" in first.visible_text
+    assert {each.title: each.scope for each in await bot.documents()} == {
+        "the printer PIN is 5520": "workspace",
+        DOOR: f"user:{ann}",
+        "VPN": f"user:{ann}",
+    }
+    assert "5520" in (await bot.command(ann, general, "What is the printer PIN?")).visible_text
+
+
+async def test_a_note_that_looks_like_an_address_says_that_nothing_was_opened(bot, ann, general):
+    await bot.start()
+    notes = ["example.com/leave", "handbook.pdf", "our wiki https://wiki.example", "Open 24/7."]
+
+    receipts = [await bot.command(ann, general, f"add {note}") for note in notes]
+
+    warned = ["opened no page or file" in receipt.visible_text for receipt in receipts]
+    assert warned == [True, True, True, False]
+
+
 async def test_urls_are_fetched_and_each_gets_its_outcome(bot, site, ann, general):
     await bot.start()
     good = site.page("/leave", html("Leave", "Employees get 25 days of leave."))

@@ -2,6 +2,7 @@
 
 from slack_bolt.async_app import AsyncAck, AsyncApp
 
+from bot.conversation import is_question
 from handlers.slack.api import Payload
 from handlers.slack.home.settings import offer_settings_form
 from handlers.slack.listeners.documents import offer_add_form, offer_change_form
@@ -20,11 +21,13 @@ from handlers.slack.workspace import Workspace
 
 COMMAND = "/footnote"
 
+_OTHER_VERBS = ("add", "edit", "learn", "unlearn", "settings", "help")
+
 
 def register_command(app: AsyncApp, workspace: Workspace) -> None:
     @app.command(COMMAND)
     async def take_command(ack: AsyncAck, command: Payload) -> None:
-        verb, argument = _first_word(well_formed(command.get("text") or ""))
+        verb, argument = _parse(well_formed(command.get("text") or ""))
         reply = await _dispatch(workspace, command, verb, argument)
         await (ack(ephemeral(reply)) if reply else ack())
 
@@ -77,6 +80,14 @@ def _addition(argument: str, channel: str, response_url: str) -> Add:
         return Add(channel, urls=sites, crawl=True, response_url=response_url)
     urls = only_urls(argument)
     return Add(channel, urls=urls, note="" if urls else argument, response_url=response_url)
+
+
+def _parse(text: str) -> tuple[str, str]:
+    """A question needs no `ask` in front of it."""
+    verb, argument = _first_word(text)
+    if verb not in (*VERBS, *_OTHER_VERBS) and argument and is_question(text):
+        return "ask", text.strip()
+    return verb, argument
 
 
 def _first_word(text: str) -> tuple[str, str]:

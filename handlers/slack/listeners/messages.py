@@ -26,6 +26,11 @@ _ADD_THIS = re.compile(
     r"(?:\s+to footnote)?(?:\W+please)?[\s.:!?]*(?P<rest>.*)",
     re.IGNORECASE | re.DOTALL,
 )
+# "add a user to Okta" is a search, so a note needs a clearer sign.
+_NOTE = re.compile(
+    r"(?:please\W+)?(?:remember that\s|(?:add|save|remember)(?: this| that| a note| note)?:)(.+)",
+    re.IGNORECASE | re.DOTALL,
+)
 
 
 def register_messages(app: AsyncApp, workspace: Workspace) -> None:
@@ -116,11 +121,14 @@ def _addition(message: Written, bot_user: str) -> Add | None:
     text = without_mention(message.text, bot_user)
     request = _ADD_THIS.fullmatch(text)
     rest = request["rest"] if request else text
-    urls = only_urls(rest) if request else ()
+    opens_a_dm = is_dm(message.channel) and message.thread == message.ts
+    urls = only_urls(rest) if request or (opens_a_dm and not message.forwarded) else ()
     # A file that comes with a question is there to be asked about, not kept.
     is_offered = (request or is_dm(message.channel)) and not is_question(rest)
     if urls or (message.files and is_offered):
         return Add(message.channel, urls=urls, files=message.files, message=message)
+    if (note := _NOTE.fullmatch(text)) and note[1].strip() and not is_question(note[1]):
+        return Add(message.channel, note=note[1].strip(), message=message)
     if request and not rest and message.thread != message.ts:
         address = ThreadAddress(message.channel, message.thread, message.thread)
         return Add(message.channel, thread=address, message=message)

@@ -27,10 +27,14 @@ from handlers.slack.workspace import Workspace
 
 # Of the 50 edits a minute that Slack allows a workspace; final answers need the rest.
 _PROGRESS_EDITS_A_MINUTE = 15
-_ASKING_FOR_HELP = ("", "help", "add", "add this", "what can you do")
+_ASKING_FOR_HELP = ("", "help", "add", "add this", "list", "status", "what can you do")
 _PARTIAL = "I couldn't read all of this thread, so I may have missed some of its context."
 _UNREAD_FILES = (
     "I didn't read the attached file. To have me use it, send it again and say “add this”."
+)
+_NO_DOCUMENTS = (
+    "I have no documents to use here yet. /footnote add adds some, and /footnote status says "
+    "which kinds I may use here."
 )
 _UNPROMPTED = "I answered without being mentioned, because the documents seem to cover this."
 _WITHDRAWN = "The documents have changed, and I'm no longer sure of an answer."
@@ -167,6 +171,7 @@ class _Turn:
         trace, venue = settled
         notices = [
             *venue.notices,
+            *([_NO_DOCUMENTS] if await self._has_nothing_for(trace.answer, venue) else []),
             *([_UNREAD_FILES] if self._message.files else []),
             *([_PARTIAL] if self._thread.partial else []),
             *([_UNPROMPTED] if self._unprompted else []),
@@ -176,6 +181,11 @@ class _Turn:
         await self._note_post(trace, self._reply)
         await job.remember(answered=True)
         return trace
+
+    async def _has_nothing_for(self, answer: Answer, venue: Venue) -> bool:
+        if not answer.abstained or answer.passages or venue.notices:
+            return False
+        return not venue.audience.scopes & await self._engine.records.documents.scopes_in_use()
 
     async def _write_if_confident(self, venue: Venue) -> Answer | None:
         question = await self._question_for(venue.audience)
