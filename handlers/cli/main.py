@@ -1,5 +1,7 @@
 """The footnote command. Each subcommand imports what it needs itself, so that help is quick."""
 
+import atexit
+import gc
 import io
 import logging
 import os
@@ -68,6 +70,9 @@ for group in (operations, flags, evaluation):
 
 def main() -> None:
     """Run a command, and show any failure as one line."""
+    # Imports make objects that never die. Looking for garbage among them was a sixth of a cold ask.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     logging.basicConfig(level=logging.WARNING, format="%(message)s")
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Documents are in any script, and the terminal's locale may not be.
