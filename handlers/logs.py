@@ -18,6 +18,8 @@ def log_to_stderr(level: str) -> None:
     handler.setFormatter(_Lines() if sys.stderr.isatty() else _Json())
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     logging.captureWarnings(True)
+    # It logs several failures a second while Redis is down. The cache reports that once.
+    logging.getLogger("docket").setLevel(logging.CRITICAL)
     for ours in _OURS:
         logging.getLogger(ours).setLevel(level.upper())
 

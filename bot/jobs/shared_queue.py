@@ -9,6 +9,7 @@ from redis.exceptions import RedisError
 
 from bot.jobs.job import Lane
 from bot.jobs.lanes import WIDTH, Lanes
+from bot.metrics import ERRORS
 
 log = logging.getLogger(__name__)
 
@@ -34,6 +35,7 @@ class SharedQueue:
             async with asyncio.timeout(_PUSH_SECONDS):
                 await self._docket.add(self.deliver, key=job_id)(job_id)
         except (RedisError, OSError):
+            ERRORS.labels("redis").inc()
             return False
         return True
 

@@ -42,6 +42,8 @@ class Database:
         self._locks = Locks(self._connections, settings.data / "locks")
         # SQLite's own writers wait by sleeping, which would delay acks in a burst.
         self._turn_to_write = asyncio.Lock() if self.is_sqlite else nullcontext()
+        # All but urgent writers wait here first, so only one of them is ever ahead of those.
+        self._line = asyncio.Lock() if self.is_sqlite else nullcontext()
 
     @classmethod
     async def open(cls, settings: Settings) -> Self:
@@ -64,15 +66,15 @@ class Database:
     async def scalars(self, statement: Executable) -> list[Any]:
         return await self._connections.execute(statement, lambda found: list(found.scalars()))
 
-    async def write(self, statement: Executable) -> int:
+    async def write(self, statement: Executable, *, urgent: bool = False) -> int:
         """Commit one statement, and say how many rows it touched."""
-        async with self._turn_to_write:
+        async with nullcontext() if urgent else self._line, self._turn_to_write:
             await self._locks.confirm()
             return await self._connections.execute(statement, lambda done: done.rowcount)
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[AsyncConnection]:
-        async with self._turn_to_write, self._connection() as connection:
+        async with self._line, self._turn_to_write, self._connection() as connection:
             if self.is_sqlite:
                 await connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection

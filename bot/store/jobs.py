@@ -50,7 +50,9 @@ class Jobs:
             free_at=now,
             accepted_at=now,
         )
-        return job_id if await self._database.write(insert.on_conflict_do_nothing()) else None
+        # Slack is waiting for its ack.
+        is_new = await self._database.write(insert.on_conflict_do_nothing(), urgent=True)
+        return job_id if is_new else None
 
     async def claim(
         self, job_id: str, kinds: Collection[str], lease_seconds: float, *, suspect: bool

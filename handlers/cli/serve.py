@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -64,6 +65,8 @@ def _serve(settings: Settings, *, worker: bool = False) -> None:
     if not worker:
         require_credentials(settings)
     log_to_stderr(settings.log_level)
+    # An ack changes threads several times, and by default would wait 5 ms at each for an import.
+    sys.setswitchinterval(0.001)
     from handlers.slack.server import serve_until_stopped
 
     with_engine(partial(serve_until_stopped, worker=worker), settings)
