@@ -28,7 +28,7 @@ from bot.models.chat import ChatError, ChatModel
 from bot.retrieval.query import Exchange
 from bot.settings.loading import load_settings
 
-_FROM_MEMORY = "Answer the question briefly and directly."
+_FROM_MEMORY = "Answer the question directly, in one to three sentences."
 
 
 def question_of(row: dict[str, Any]) -> Question:

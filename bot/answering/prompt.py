@@ -15,7 +15,7 @@ NO_ANSWER = "NO_ANSWER"
 
 _RULES = (
     "You answer a colleague's question from the numbered passages, and from nothing else.\n"
-    "- Be brief and direct, in the language of the question.\n"
+    "- Be brief and direct, usually in one to three sentences, in the language of the question.\n"
     "- End each sentence with the number of the passage that supports it, like this [1].\n"
     "- Keep figures, names and dates as the passages give them.\n"
     "- If passages disagree, give each version with its date.\n"

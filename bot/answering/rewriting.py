@@ -81,10 +81,12 @@ def _is_absurd(rewrite: str, question: str, history: tuple[Exchange, ...]) -> bo
     words = rewrite.casefold().split()
     if len(words) > 3 * len(set(words)):
         return True
-    if _loses_the_point(rewrite, question):
+    conversation = " ".join(f"{turn.question} {turn.answer}" for turn in history)
+    is_invented = not _numbers(rewrite) <= _numbers(f"{conversation} {question}")
+    if is_invented or _loses_the_point(rewrite, question):
         return True
     asked, written = _fragments(question), _fragments(rewrite)
-    said = _fragments(" ".join(f"{turn.question} {turn.answer}" for turn in history))
+    said = _fragments(conversation)
     # It must be made of the conversation, and not lose all that the follow-up adds to it.
     is_foreign = len(written & (asked | said)) < len(written) / 4 or not written
     repeats = any(written == _fragments(turn.question) for turn in history)
@@ -93,10 +95,15 @@ def _is_absurd(rewrite: str, question: str, history: tuple[Exchange, ...]) -> bo
 
 def _loses_the_point(rewrite: str, question: str) -> bool:
     """A reply such as "the second one" may be replaced whole, but a full question may not."""
-    asked, written = terms(question), terms(rewrite)
-    numbers = {term for term in asked if term.isdigit() and len(term) > 1}
-    is_short = len(question) < _PASTED_CHARACTERS
-    return is_short and (not numbers <= written or (len(asked) > 3 and share(asked, written) < 0.3))
+    if len(question) > _PASTED_CHARACTERS:
+        return False
+    is_full = len(question.split()) > 4 and "?" in question
+    is_another = is_full and share(terms(question), terms(rewrite)) < 0.4
+    return is_another or not _numbers(question) <= _numbers(rewrite)
+
+
+def _numbers(text: str) -> set[str]:
+    return set(re.findall(r"\d{2,}", text))
 
 
 def _fragments(text: str) -> set[str]:

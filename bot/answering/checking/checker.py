@@ -1,10 +1,12 @@
 """The sentence check: keep, repair, mark or withhold."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.answering.checking.evidence import Evidence, gather_evidence, plain_claim
 from bot.answering.checking.judging import Finding, judge
+from bot.answering.checking.remarks import is_remark
+from bot.answering.citations import take_markers
 from bot.answering.draft import Check, Support, Verdict
 from bot.answering.text.lines import Line, Source
 from bot.answering.text.statements import Kind, split_statements
@@ -36,11 +38,15 @@ class Checker:
     async def verify(self, claim: str, passages: Sequence[str]) -> Finding:
         """Whether the passages together support a claim. Of several sentences, the worst counts."""
         sources = [await self._pool.run(Source.of, n, text) for n, text in enumerate(passages, 1)]
+        claim = take_markers(claim, " ".join(passages))[0] or claim
         sentences = [each.reading for each in split_statements(claim)]
         # An abbreviation or a title can leave a fragment, which says nothing alone.
         if any(len(sentence.split()) < 4 for sentence in sentences):
             sentences = []
-        findings = [await self._judge(plain_claim(each), sources) for each in sentences or [claim]]
+        facts = [each for each in sentences or [claim] if not is_remark(each)]
+        if not facts:
+            return replace(await self._judge(claim, sources), is_remark=True)
+        findings = [await self._judge(plain_claim(each), sources) for each in facts]
         return min(findings, key=lambda each: (each.verdict is Verdict.SUPPORTED, each.score))
 
     async def check(

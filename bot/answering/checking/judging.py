@@ -9,14 +9,15 @@ from bot.answering.text.words import words
 from bot.models.entailment import Entailment, Inference
 
 # Logistic weights for `Finding.features`, printed by benchmarks/checking.py.
-_WEIGHTS = (0.14, 2.1, 1.8, -1.8, -0.65)
-_INTERCEPT = -2.1
+_WEIGHTS = (0.15, 2.5, 1.9, -1.8, -0.65)
+_INTERCEPT = -2.2
 
 _SURELY = 0.9
 # The model calls unrelated sentences contradictions, so it needs a line on the same subject.
 _SAME_SUBJECT = 0.3
 # It also misses many loose paraphrases, so shared words can stand in for it.
-_ENOUGH_OVERLAP = 0.55
+_ENOUGH_OVERLAP = 0.5
+_STRANGE_CLAUSE = 1 / 3
 NEARLY_VERBATIM = 0.8
 _UNREAD = Inference(0.5, 0)
 
@@ -28,9 +29,13 @@ class Finding:
     """None where the English-only model has no say."""
     clauses: tuple[Inference, ...] = ()
     """One for each of the evidence's weakest clauses."""
+    is_remark: bool = False
+    """It states no fact, so there is nothing to withhold or mark."""
 
     @property
     def verdict(self) -> Verdict:
+        if self.is_remark:
+            return Verdict.SUPPORTED
         if self._is_false():
             return Verdict.WITHHELD
         return Verdict.UNCONFIRMED if self._is_doubtful() else Verdict.SUPPORTED
@@ -82,6 +87,11 @@ class Finding:
         if self.inference is None:
             return evidence.overlap < NEARLY_VERBATIM
         if self.inference.contradicted > 0.5:
+            return True
+        clauses = zip(evidence.weakest_clauses, self.clauses, strict=False)
+        if any(
+            clause.overlap <= _STRANGE_CLAUSE and read.entailed < 0.5 for clause, read in clauses
+        ):
             return True
         return self.inference.entailed < 0.5 and evidence.overlap < _ENOUGH_OVERLAP
 

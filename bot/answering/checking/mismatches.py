@@ -11,6 +11,8 @@ from bot.answering.text.words import negated_terms, share, sounds_negative, term
 # The share of a claim's other words that a rival must have. Names vary more than figures do.
 _SAME_SUBJECT = 0.6
 _SAME_WORDING = 0.7
+# A claim with more terms joins several lines, each with names of its own.
+_ONE_FACT = 12
 
 
 def find_rival(claim: str, figures: list[Figure], lines: list[Line]) -> Line | None:
@@ -24,7 +26,7 @@ def find_rival(claim: str, figures: list[Figure], lines: list[Line]) -> Line | N
             return max(rivals, key=lambda line: share(words, line.terms))
         if rival := _better_fit(words, rivals, holders):
             return rival
-    for name in terms(" ".join(find_names(claim))):
+    for name in sorted(terms(" ".join(find_names(claim)))) if len(words) <= _ONE_FACT else ():
         holders = [line for line in lines if name in line.terms]
         if any(line.kind in (Kind.LABEL, Kind.HEADING) for line in holders):
             continue

@@ -1,11 +1,12 @@
 """Sentences of a reply that state no fact, and so have no source."""
 
 import re
+from collections.abc import Sequence
 
 from bot.answering.checking.evidence import plain_claim
 from bot.answering.checking.layout import Part
 from bot.answering.prompt import NO_ANSWER
-from bot.answering.text.figures import find_figures
+from bot.answering.text.figures import Figure, find_figures
 from bot.answering.text.statements import Kind
 from bot.answering.text.words import negated_terms, share, terms
 
@@ -23,6 +24,8 @@ _ADMISSION = re.compile(
 )
 _COURTESY = re.compile(
     r"(?:sure|of course|certainly|(?:good|great) question|hi|hello|thanks|sorry|you're welcome"
+    r"|(?:yes, )?(?:you(?:'re| are) (?:right|correct)|of course)"
+    r"|I (?:apologi[sz]e|am sorry|understand) (?:for |if )?[a-z ]{0,40}(?:confusion|mistake)[a-z ]*"
     r"|(?:I )?hope (?:this|that) helps|(?:please )?let me know if [a-z ]+)\W*",
     re.I,
 )
@@ -41,8 +44,13 @@ def is_admission(sentence: str) -> bool:
     return bool(found and not re.search(r"\b(?:but|however|although)\b|;", text[found.end() :]))
 
 
-def is_courtesy(sentence: str) -> bool:
-    return bool(_COURTESY.fullmatch(sentence.replace("’", "'")))
+def is_remark(sentence: str, asked: Sequence[Figure] = ()) -> bool:
+    """A figure makes it a claim, unless the asker gave that figure."""
+    stated = (figure for figure in find_figures(sentence) if not figure.incidental)
+    if any(not any(map(figure.is_given_by, asked)) for figure in stated):
+        return False
+    is_courtesy = bool(_COURTESY.fullmatch(sentence.replace("’", "'")))
+    return is_courtesy or is_admission(sentence) or is_question(sentence)
 
 
 def is_question(sentence: str) -> bool:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from bot.answering.checking.checker import Checker, Outcome, supports
 from bot.answering.checking.layout import Part, join_parts, split_parts
 from bot.answering.checking.links import only_addresses_from, only_links_from
-from bot.answering.checking.remarks import is_admission, is_courtesy, is_question, leads_in
+from bot.answering.checking.remarks import is_admission, is_question, is_remark, leads_in
 from bot.answering.citations import cited_numbers
 from bot.answering.draft import Check, Verdict
 from bot.answering.prompt import NO_ANSWER
@@ -99,13 +99,9 @@ class ReplyChecker:
         )
 
     def _is_remark(self, part: Part) -> bool:
-        """A figure makes it a claim, unless the asker gave that figure."""
         if part.kind is Kind.CODE or (part.claimed and not is_admission(part.text)):
             return False
-        new = (figure for figure in find_figures(part.text) if not figure.incidental)
-        if any(not any(map(figure.is_given_by, self._asked)) for figure in new):
-            return False
-        return is_admission(part.text) or is_courtesy(part.text) or is_question(part.text)
+        return is_remark(part.text, self._asked)
 
     async def _check(self, part: Part) -> Outcome:
         key = (part.claim, part.claimed)

@@ -5,23 +5,21 @@ from itertools import pairwise
 
 from bot.answering.text.lines import Line
 from bot.answering.text.names import find_names
-from bot.answering.text.words import terms, with_negations
+from bot.answering.text.words import terms, terms_in_order, with_negations
 
 
 def is_swapped(claim: str, closest: Sequence[Line], everything: Sequence[Line]) -> bool:
     """Whether a name or number stands where the sources have another, and never have this one."""
-    ours = _in_order(claim)
+    ours = ["", *terms_in_order(claim), ""]
     names = terms(" ".join(find_names(claim)))
-    anywhere = {
-        frozenset(pair) for line in everything for pair in pairwise(_in_order(line.reading))
-    }
+    anywhere = {frozenset(pair) for line in everything for pair in pairwise(line.sequence)}
     for before, term, after in zip(ours, ours[1:], ours[2:], strict=False):
         if not (term in names or term.isdigit()):
             continue
         if {frozenset((term, beside)) for beside in (before, after) if beside} & anywhere:
             continue
         for line in closest:
-            theirs = _in_order(line.reading)
+            theirs = ["", *line.sequence, ""]
             for left, other, right in zip(theirs, theirs[1:], theirs[2:], strict=False):
                 is_alike = other.isdigit() if term.isdigit() else other in line.names
                 matches = (left == before != "") + (right == after != "")
@@ -40,8 +38,3 @@ def is_negated_in_place(claim: str, closest: Sequence[Line]) -> bool:
         theirs.get((first, second)) == {not negated}
         for (first, _), (second, negated) in pairwise(with_negations(claim))
     )
-
-
-def _in_order(text: str) -> list[str]:
-    """The terms, with an empty one at each end."""
-    return ["", *(term for term, _ in with_negations(text)), ""]

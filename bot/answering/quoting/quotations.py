@@ -15,7 +15,7 @@ def quotation(lines: Sequence[Line]) -> str:
     for n in dict.fromkeys(line.n for line in lines):
         own = sorted({line for line in lines if line.n == n}, key=lambda line: line.place)
         blocks = list(_blocks(own))
-        if own[-1].kind is Kind.ROW:
+        if own[-1].kind is Kind.ROW and blocks[-1].endswith("|"):
             blocks[-1] = f"{blocks[-1].rstrip('| ')} [{n}] |"
         elif own[-1].kind is Kind.CODE:
             blocks[-1] += f"\n[{n}]"
@@ -37,6 +37,8 @@ def _blocks(lines: Sequence[Line]) -> Iterator[str]:
         texts = [line.statement.text for line in members]
         if kind is Kind.CODE:
             yield from map(_fenced, texts)
+        elif kind is Kind.ROW and len(members) == 1:
+            yield inline(members[0])
         elif kind is Kind.ROW and header:
             yield _inert("\n".join([header, "|" + "-|" * len(cells(header)), *texts]))
         elif kind in (Kind.ITEM, Kind.ROW):

@@ -151,7 +151,8 @@ def without_figures(text: str) -> str:
 
 def _evened_out(text: str) -> str:
     text = re.sub(r"\d", lambda digit: str(unicodedata.digit(digit[0])), text)
-    return re.sub(r"[^\S\n]+", " ", text.replace("*", "").replace("‑", "-"))
+    text = re.sub(r"[^\S\n]+", " ", text.replace("*", "").replace("‑", "-"))
+    return re.sub(r"(?<=\d) : (?=\d)", ":", text)
 
 
 def _month(match: re.Match[str]) -> Figure:
@@ -172,7 +173,8 @@ def _quantities(match: re.Match[str]) -> list[Figure]:
             return [Figure(part, (float(part),)) for part in re.findall(r"\d+", digits)]
         scale = (match["scale"] or "").strip().lower()
         numbers = [number * _SCALES.get(scale, 1) for number in _readings(digits)]
-        if len(scale) == 1 and scale != "k" and not match["currency"]:
+        # The letter may be a unit, or part of a name such as 401k.
+        if len(scale) == 1 and not kind:
             numbers += _readings(digits)
     elif spelled := match["spelled"]:
         numbers = [_spelled_value(spelled.lower())]

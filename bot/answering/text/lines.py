@@ -2,31 +2,42 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from bot.answering.instructions import reads_as_instruction
 from bot.answering.text.figures import Figure, find_figures
 from bot.answering.text.names import find_names
 from bot.answering.text.statements import Kind, Statement, split_statements
-from bot.answering.text.words import is_english, terms
+from bot.answering.text.words import is_english, terms, terms_in_order
 from bot.retrieval.passage import Passage
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Line:
     n: int
     """Its passage's number."""
     place: int
     statement: Statement
-    reading: str
-    terms: frozenset[str]
-    figures: tuple[Figure, ...]
-    names: frozenset[str]
 
-    @classmethod
-    def of(cls, n: int, place: int, statement: Statement) -> "Line":
-        text = statement.reading
-        names = terms(" ".join(find_names(text)))
-        return cls(n, place, statement, text, terms(text), tuple(find_figures(text)), names)
+    @cached_property
+    def reading(self) -> str:
+        return self.statement.reading
+
+    @cached_property
+    def sequence(self) -> tuple[str, ...]:
+        return terms_in_order(self.reading)
+
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        return frozenset(self.sequence)
+
+    @cached_property
+    def figures(self) -> tuple[Figure, ...]:
+        return tuple(find_figures(self.reading))
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return terms(" ".join(find_names(self.reading)))
 
     @property
     def kind(self) -> Kind:
@@ -50,9 +61,13 @@ class Source:
         statements = [Statement(label, Kind.LABEL) for label in labels if label]
         statements += split_statements(text)
         kept = [each for each in statements if not reads_as_instruction(each.text)]
-        lines = tuple(Line.of(n, place, statement) for place, statement in enumerate(kept))
+        lines = tuple(Line(n, place, statement) for place, statement in enumerate(kept))
         whole = "\n".join(dict.fromkeys(t for each in kept for t in (each.header, each.text)))
         return cls(n, whole, lines, is_english(text), url)
+
+    @property
+    def labels(self) -> list[Line]:
+        return [line for line in self.lines if line.kind is Kind.LABEL]
 
     @property
     def body(self) -> list[Line]:

@@ -87,7 +87,7 @@ def _blocks(text: str) -> Iterator[str]:
 
 
 def _of_paragraph(block: str, place: int) -> Iterator[Statement]:
-    lines = block.split("\n")
+    lines = _with_items_whole(block.split("\n"))
     header, prose = "", list[str]()
     for line, following in zip(lines, [*lines[1:], ""], strict=True):
         is_row = line.lstrip().startswith("|")
@@ -107,6 +107,18 @@ def _of_paragraph(block: str, place: int) -> Iterator[Statement]:
         elif not is_row:
             yield from _sentences(line, place)
     yield from _sentences("\n".join(prose), place)
+
+
+def _with_items_whole(lines: list[str]) -> list[str]:
+    """A list item that wraps goes on in an indented or lower-case line."""
+    whole = lines[:1]
+    for line in lines[1:]:
+        goes_on = (line[:1].isspace() or line[:1].islower()) and not LIST_MARKER.match(line)
+        if goes_on and LIST_MARKER.match(whole[-1]):
+            whole[-1] += f"\n{line}"
+        else:
+            whole.append(line)
+    return whole
 
 
 def _sentences(prose: str, place: int) -> Iterator[Statement]:

@@ -25,6 +25,7 @@ _FOREIGN_WORDS = frozenset(
 )
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_UNSPACED}]+|[^\W\d_{_UNSPACED}]+|\d+")
+_IS_UNSPACED = re.compile(f"[{_UNSPACED}]").match
 _SUFFIX = re.compile(r"(?<=\w{3})(?:ations?|ing|ies|ied|ed|es|ly|ers?|e|y|(?<!s)s)$")
 _STEM_LETTERS = 6
 _NEGATION = re.compile(
@@ -46,7 +47,7 @@ def words(text: str) -> list[str]:
     bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold()))
     found: list[str] = []
     for word in _WORD.findall(bare):
-        if re.match(f"[{_UNSPACED}]", word):
+        if _IS_UNSPACED(word):
             found += [word[i : i + 2] for i in range(max(1, len(word) - 1))]
         else:
             found.append(word)
@@ -59,7 +60,11 @@ def stem(word: str) -> str:
 
 def terms(text: str) -> frozenset[str]:
     """The stems of all but the function words."""
-    return frozenset(stem(word) for word in words(text) if word not in FUNCTION_WORDS)
+    return frozenset(terms_in_order(text))
+
+
+def terms_in_order(text: str) -> tuple[str, ...]:
+    return tuple(stem(word) for word in words(text) if word not in FUNCTION_WORDS)
 
 
 def share(wanted: frozenset[str], present: frozenset[str]) -> float:
@@ -83,8 +88,7 @@ def negated_terms(text: str) -> list[frozenset[str]]:
     scopes = []
     for negation in _NEGATION.finditer(text):
         clause = re.split(r"[,;:.()]", text[negation.end() :], maxsplit=1)[0]
-        following = [stem(word) for word in words(clause) if word not in FUNCTION_WORDS]
-        scopes.append(frozenset(following[:2]))
+        scopes.append(frozenset(terms_in_order(clause)[:2]))
     return scopes
 
 
@@ -92,8 +96,7 @@ def with_negations(text: str) -> list[tuple[str, bool]]:
     """The terms in order, each with whether a negation comes directly before it."""
     marked = []
     for place, stretch in enumerate(_NEGATION.split(text)):
-        stems = [stem(word) for word in words(stretch) if word not in FUNCTION_WORDS]
-        marked += [(each, place > 0 and n == 0) for n, each in enumerate(stems)]
+        marked += [(each, place > 0 and n == 0) for n, each in enumerate(terms_in_order(stretch))]
     return marked
 
 
