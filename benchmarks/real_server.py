@@ -50,7 +50,7 @@ def print_comparison(name: str, ours: list[float], baseline: list[float]) -> Non
 
 async def measure_answers(engine: Engine, chat: ChatModel, rows: list[dict[str, Any]]) -> None:
     counts, manners, verdicts = Counter[str](), Counter[str](), Counter[str]()
-    ours, baseline = [], []
+    ours, queries = [], []
     for row in rows:
         answer = await engine.answerer.answer(question_of(row), Audience(BROAD_SCOPES))
         draft = answer.draft
@@ -59,7 +59,7 @@ async def measure_answers(engine: Engine, chat: ChatModel, rows: list[dict[str, 
         verdicts.update(check.verdict.value for check in draft.checks)
         shown = "" if answer.abstained else without_markers(answer.text)
         ours.append(word_f1(shown, row["answer"]))
-        baseline.append(word_f1(await from_memory(chat, answer.query.text), row["answer"]))
+        queries.append(answer.query.text)
     print(f"mtrag, {len(rows)} questions: {dict(manners)}\n  verdicts {dict(verdicts)}")
     for total, names in (
         ("written", ("uncited_before", "unsupported_before")),
@@ -67,6 +67,8 @@ async def measure_answers(engine: Engine, chat: ChatModel, rows: list[dict[str, 
     ):
         shares = (f"{name} {counts[name] / max(counts[total], 1):.1%}" for name in names)
         print(f"  {counts[total]} sentences {total}:", ", ".join(shares))
+    recalled = [await from_memory(chat, query) for query in queries]
+    baseline = [word_f1(text, row["answer"]) for text, row in zip(recalled, rows, strict=True)]
     print_comparison("without retrieval", ours, baseline)
 
 
