@@ -4,6 +4,8 @@ The public data sets are large and wordy. Teams start with a few lines, so decli
 and measured on these too.
 """
 
+from typing import Any
+
 # Each note, the questions that it answers, and the questions near it that no note answers.
 NOTES: dict[str, tuple[str, list[str], list[str]]] = {
     "door": (
@@ -96,3 +98,49 @@ NOTES: dict[str, tuple[str, list[str], list[str]]] = {
         ["What is the marketing budget?", "What is project kestrel?"],
     ),
 }  # fmt: skip
+
+# Asked after a note's first question: those that the note answers, and those that it doesn't.
+FOLLOW_UPS: dict[str, tuple[list[str], list[str]]] = {
+    "leave": (["and unused ones?", "is that paid?", "do they carry over?"], ["and sick pay?"]),
+    "parking": (["where is that?", "even for staff?"], ["what about bike racks?"]),
+    "wifi": (["and the network name?"], ["and the VPN?"]),
+    "expenses": (["and the deadline?", "what about alcohol?", "over how much?"], ["and taxis?"]),
+    "travel": (["and meals?", "what about Paris?", "and in Oslo"], ["and in Lima?", "and trains?"]),
+    "deploy": (["even on Fridays?", "how long do I watch it?"], ["how do I roll back?"]),
+    "error": (["how do I fix it?", "what should I restart?"], ["who wrote the proxy's licence?"]),
+    "standup": (["where?", "which room is it in?"], ["and the all-hands?"]),
+    "oncall": (["what does it pay?", "how long does one last?"], ["is there a taxi allowance?"]),
+    "remote": (["and from abroad?", "who approves that?"], ["do I get a chair?"]),
+    "laptop": (["what if I lose it?"], ["and monitors?"]),
+    "zebrafund": (["when does it start?", "and its budget?"], ["who is the customer?"]),
+}
+
+
+def corpus() -> list[dict[str, Any]]:
+    return [{"id": name, "title": "", "text": note} for name, (note, _, _) in NOTES.items()]
+
+
+def rows() -> list[dict[str, Any]]:
+    """In the public sets' format. Some first questions are asked again as a change of subject."""
+    found = []
+    for name, (note, answered, unanswered) in NOTES.items():
+        followed, unfollowed = FOLLOW_UPS.get(name, ([], []))
+        said = note.split("\n\n")[:2][-1].split(". ")[0]
+        for history, answerable, unanswerable in (
+            ([], answered, unanswered),
+            (
+                [{"question": answered[0], "answer": said}],
+                followed + answered[1:2],
+                unfollowed + unanswered,
+            ),
+        ):
+            found += [
+                {
+                    "question": each,
+                    "history": history,
+                    "answerable": each in answerable,
+                    "evidence": [],
+                }
+                for each in answerable + unanswerable
+            ]
+    return found

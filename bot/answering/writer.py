@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from bot.answering.checking.checker import Checker, supports
 from bot.answering.checking.reply import CheckedReply, ReplyChecker
 from bot.answering.citations import cited_numbers
-from bot.answering.confidence import confidence
+from bot.answering.confidence import confidence, gather_signs
 from bot.answering.draft import Draft, Manner, Verdict
 from bot.answering.prompt import Prompt, build_prompt, may_ask_back
 from bot.answering.quoting.disagreement import find_disagreement, side_by_side
@@ -92,9 +92,10 @@ class Writer:
 
     async def _read(self, query: Query, passages: Sequence[Passage]) -> _Material:
         sources = await self._models.pool.run(read_passages, passages)
-        candidates = await rank_lines(self._models.reranker, query, passages, sources)
-        lines = choose_lines(candidates, sources) if candidates else []
-        return _Material(query, passages, sources, lines, confidence(candidates))
+        candidates = await rank_lines(self._models, query, passages, sources)
+        signs = await gather_signs(self._models, query, passages, sources, candidates)
+        lines = choose_lines(query, candidates, sources)
+        return _Material(query, passages, sources, lines, confidence(signs))
 
     def _is_covered(self, material: _Material) -> bool:
         return bool(material.best_lines) and material.confidence >= self._settings.decline_below

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from bot.answering.checking.evidence import Evidence, plain_claim
 from bot.answering.draft import Verdict
+from bot.answering.text.figures import spelled_as_in
 from bot.answering.text.words import words
 from bot.models.entailment import Entailment, Inference
 
@@ -104,6 +105,9 @@ async def judge(evidence: Evidence, entailment: Entailment) -> Finding:
         return Finding(evidence, None)
     # Beside the line that holds the claim's figure, a rival would be read as agreeing with it.
     premise = evidence.rival.reading if evidence.rival else evidence.premise
-    clauses = [(clause.premise, clause.text) for clause in evidence.weakest_clauses]
-    whole, *parts = await entailment.infer([(premise, evidence.claim), *clauses])
+    pairs = [(premise, evidence.claim)]
+    pairs += [(clause.premise, clause.text) for clause in evidence.weakest_clauses]
+    whole, *parts = await entailment.infer(
+        [(premise, spelled_as_in(premise, claim)) for premise, claim in pairs]
+    )
     return Finding(evidence, whole, tuple(parts))

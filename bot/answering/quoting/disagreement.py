@@ -75,9 +75,11 @@ def _likeness(ours: Line, theirs: Line) -> float:
 
 def _differ(ours: Line, theirs: Line) -> bool:
     only_ours, only_theirs = _unmatched(ours, theirs), _unmatched(theirs, ours)
-    if any(first.is_like(second) for first in only_ours for second in only_theirs):
-        return True
     same_words = _likeness(ours, theirs) >= _ALIKE
+    # Without a unit, only the words around two numbers show that they count the same thing.
+    comparable = [each for each in only_ours if same_words or each.kind not in ("", "day", "month")]
+    if any(first.is_like(second) for first in comparable for second in only_theirs):
+        return True
     return same_words and is_flipped(ours.reading, [theirs]) and is_flipped(theirs.reading, [ours])
 
 

@@ -66,6 +66,10 @@ class Source:
         return cls(n, whole, lines, is_english(text), url)
 
     @property
+    def terms(self) -> frozenset[str]:
+        return frozenset[str]().union(*(line.terms for line in self.lines))
+
+    @property
     def labels(self) -> list[Line]:
         return [line for line in self.lines if line.kind is Kind.LABEL]
 
@@ -80,6 +84,11 @@ def read_passages(passages: Sequence[Passage]) -> tuple[Source, ...]:
         Source.of(n, each.text, (each.document.shown_date, heading(each)), each.document.url or "")
         for n, each in enumerate(passages, 1)
     )
+
+
+def in_context(line: Line, passages: Sequence[Passage]) -> str:
+    """For a model to read: a sentence seldom repeats its document's subject."""
+    return f"{heading(passages[line.n - 1])}: {line.reading}"
 
 
 def heading(passage: Passage) -> str:

@@ -51,7 +51,7 @@ def missing_names(claim: str, source: str) -> list[str]:
     initials = _initials(source)
     abbreviated = {
         word
-        for run in re.findall(r"[A-Z][a-z]+(?: (?:of |and |for )?[A-Z][a-z]+)+", claim)
+        for run in re.findall(r"(?=\b([A-Z][a-z]+(?: (?:of |and |for )?[A-Z][a-z]+)+))", claim)
         if re.search(r"\b" + "[. ]{0,2}".join(_initials(run).upper()) + r"\b", source)
         for word in run.split()
     }
