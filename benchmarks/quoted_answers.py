@@ -26,7 +26,7 @@ from benchmarks.real_server import question_of
 from bot.access import BROAD_SCOPES, Audience
 from bot.answering.calibration import calibrate
 from bot.answering.confidence import gather_signs
-from bot.answering.quoting.clues import Clues, gather_clues
+from bot.answering.quoting.clues import Clues, gather_clues, with_subject
 from bot.answering.quoting.selection import rank_lines
 from bot.answering.text.lines import Line, read_passages
 from bot.documents.readers import RawFile
@@ -65,7 +65,7 @@ def evidence_share(line: Line, document: str, row: Row) -> float:
 
 async def read(engine: Engine, dataset: str, row: Row) -> Reading:
     search = await engine.answerer.search(question_of(row), Audience(BROAD_SCOPES))
-    query, passages = search.query, search.retrieval.passages
+    query, passages = with_subject(search.query), search.retrieval.passages
     sources = read_passages(passages)
     candidates = await rank_lines(engine.models, query, passages, sources)
 

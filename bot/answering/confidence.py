@@ -1,6 +1,6 @@
 """How likely it is that the passages answer the question.
 
-Two logistic models, for a first question and for a follow-up. `benchmarks.quoted_answers` fits them.
+`benchmarks.quoted_answers` fits its two logistic models: for a first question, and a follow-up.
 """
 
 import math

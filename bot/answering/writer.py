@@ -11,6 +11,7 @@ from bot.answering.citations import cited_numbers
 from bot.answering.confidence import confidence, gather_signs
 from bot.answering.draft import Draft, Manner, Verdict
 from bot.answering.prompt import Prompt, build_prompt, may_ask_back
+from bot.answering.quoting.clues import with_subject
 from bot.answering.quoting.disagreement import find_disagreement, side_by_side
 from bot.answering.quoting.quotations import quotation
 from bot.answering.quoting.selection import choose_lines, rank_lines
@@ -73,9 +74,10 @@ class Writer:
         on_progress: OnText | None = None,
         context: str = "",
     ) -> Draft:
+        pool = self._models.pool
         with stopwatch.stage("quote"):
             material = await self._read(query, passages)
-            draft = await self._models.pool.run(self._quote, material)
+            draft = await pool.run(self._quote, material)
         if self._chat and self._is_worth_a_call(material):
             prompt = build_prompt(question, query, passages, context, self._settings)
             replies = ReplyChecker(self.checker, material.sources[: prompt.passages], question)
@@ -87,10 +89,12 @@ class Writer:
                 draft = _after_failure(draft, error)
             else:
                 with stopwatch.stage("check"):
-                    draft = self._from_reply(await replies.read(reply), material, draft)
+                    checked = await replies.read(reply)
+                    draft = await pool.run(_from_reply, checked, query, material, draft)
         return replace(draft, confidence=material.confidence)
 
     async def _read(self, query: Query, passages: Sequence[Passage]) -> _Material:
+        query = with_subject(query)
         sources = await self._models.pool.run(read_passages, passages)
         candidates = await rank_lines(self._models, query, passages, sources)
         signs = await gather_signs(self._models, query, passages, sources, candidates)
@@ -115,22 +119,23 @@ class Writer:
             return _citing(side_by_side(differing, material.passages), Manner.QUOTED, differing)
         return _citing(quotation(material.best_lines), Manner.QUOTED, material.best_lines)
 
-    def _from_reply(self, reply: CheckedReply, material: _Material, quoted: Draft) -> Draft:
-        verdicts = {check.verdict for check in reply.checks if check.supports}
-        is_confirmed = bool(verdicts & {Verdict.SUPPORTED, Verdict.REPAIRED})
-        is_plausible = Verdict.UNCONFIRMED in verdicts and not reply.admits_ignorance
-        if reply.question_back and may_ask_back(material.query):
-            draft = Draft(reply.question_back, Manner.ASKED)
-        elif is_confirmed or is_plausible:
-            text, lines = reply.text, reply.lines
-            if differing := material.disagreement(lines):
-                text += f"\n\n{side_by_side(differing, material.passages)}"
-            draft = _citing(text, Manner.WRITTEN, (*lines, *differing))
-        elif reply.admits_ignorance or quoted.manner is Manner.DECLINED:
-            draft = _DECLINED
-        else:
-            draft = replace(quoted, notices=(_UNSUPPORTED,))
-        return replace(draft, checks=reply.checks)
+
+def _from_reply(reply: CheckedReply, query: Query, material: _Material, quoted: Draft) -> Draft:
+    verdicts = {check.verdict for check in reply.checks if check.supports}
+    is_confirmed = bool(verdicts & {Verdict.SUPPORTED, Verdict.REPAIRED})
+    is_plausible = Verdict.UNCONFIRMED in verdicts and not reply.admits_ignorance
+    if reply.question_back and may_ask_back(query):
+        draft = Draft(reply.question_back, Manner.ASKED)
+    elif is_confirmed or is_plausible:
+        text, lines = reply.text, reply.lines
+        if differing := material.disagreement(lines):
+            text += f"\n\n{side_by_side(differing, material.passages)}"
+        draft = _citing(text, Manner.WRITTEN, (*lines, *differing))
+    elif reply.admits_ignorance or quoted.manner is Manner.DECLINED:
+        draft = _DECLINED
+    else:
+        draft = replace(quoted, notices=(_UNSUPPORTED,))
+    return replace(draft, checks=reply.checks)
 
 
 async def _stream(

@@ -94,7 +94,7 @@ async def test_a_question_far_from_every_document_is_declined_whatever_the_model
 
 
 async def test_lists_tables_and_code_survive(desk, chat):
-    script = "# Export\n\nTo export the first row, read rows[0] in the script:\n\n```\nprint(rows[0])\n```"
+    script = "# Export\n\nTo export, read rows[0] in the script:\n\n```\nprint(rows[0])\n```"
     office = await desk(TRAVEL | {"export.md": script}, chat)
     for question, reply in [
         (

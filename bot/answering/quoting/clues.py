@@ -8,9 +8,13 @@ from itertools import pairwise
 from bot.answering.text.lines import Line, Source
 from bot.answering.text.statements import Kind
 from bot.answering.text.words import terms, terms_in_order
+from bot.documents.sentences import split_sentences
 from bot.retrieval.query import Exchange, Query
 
 Clues = dict[str, float]
+
+_NO_SUBJECT = terms("right true correct sure ok okay yeah tell explain go details really still")
+_EARLIER_CHARACTERS = 300
 
 
 class Wording:
@@ -24,6 +28,16 @@ class Wording:
 
     def held_by(self, present: frozenset[str]) -> float:
         return sum(self._weights[term] for term in present & self._weights.keys()) / self._total
+
+
+def with_subject(query: Query) -> Query:
+    """A bare "is this right?" or "yes" is about what came before, or about what was just offered."""
+    if not query.history or terms(query.text) - _NO_SUBJECT:
+        return query
+    last = query.history[-1]
+    offer = [each for each in split_sentences(last.answer)[-1:] if each.endswith("?")]
+    text = " ".join([last.question[:_EARLIER_CHARACTERS], *offer])
+    return with_subject(Query(text, query.history[:-1]))
 
 
 def weigh(clues: Clues, weights: Clues) -> float:

@@ -116,9 +116,12 @@ def choose_lines(
 
 
 def _is_outclassed(rival: Candidate, best: Candidate) -> bool:
-    if rival.clues["words"] >= best.clues["words"]:
-        return False
+    theirs, ours = ((each.clues["words"], each.clues["phrases"]) for each in (rival, best))
     if rival.line.kind is best.line.kind is Kind.ROW:
+        return theirs < ours
+    if theirs[0] >= ours[0]:
+        return False
+    if not theirs[0] and ours[0] > 0.4:
         return True
     return best.has_every_word and best.relevance > max(0, rival.relevance + _OUTCLASSED)
 
