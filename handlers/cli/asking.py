@@ -35,7 +35,7 @@ Batch = Annotated[
 
 
 def ask(
-    question: Annotated[str | None, typer.Argument(metavar="QUESTION")] = None,
+    question: Annotated[list[str] | None, typer.Argument(metavar="QUESTION")] = None,
     scope: Scopes = None,
     batch: Batch = None,
     as_json: AsJson = False,
@@ -54,7 +54,7 @@ def ask(
 
 
 def search(
-    query: Annotated[str | None, typer.Argument(metavar="QUERY")] = None,
+    query: Annotated[list[str] | None, typer.Argument(metavar="QUERY")] = None,
     k: Annotated[int | None, typer.Option("-k", min=1, max=1000, help="How many.")] = None,
     scope: Scopes = None,
     batch: Batch = None,
@@ -97,12 +97,13 @@ def print_answer(answer: Answer) -> None:
 
 def _run(
     respond: Callable[[Engine, Question], Awaitable[Row]],
-    text: str | None,
+    words: list[str] | None,
     batch: Path | None,
     as_json: bool,
 ) -> None:
-    if bool(text and text.strip()) == bool(batch):
-        raise wrong_usage("Give either a question, in quotes, or --batch FILE.")
+    text = " ".join(words or ())
+    if bool(text.strip()) == bool(batch):
+        raise wrong_usage("Give either a question or --batch FILE.")
 
     async def work(engine: Engine) -> bool:
         await restore_lost_index(engine)

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from bot.answering.answer import Trace
     from bot.engine import Engine
 
+_HOW_TO = "Ask a question. /new starts another thread, /flag flags the last answer, /quit leaves."
+
 
 def chat(scope: Scopes = None) -> None:
     """Ask questions and follow-ups, as in a Slack thread."""
@@ -29,7 +31,7 @@ def chat(scope: Scopes = None) -> None:
 async def converse(engine: Engine, audience: Audience) -> None:
     await restore_lost_index(engine)
     await engine.index.current()
-    note("Ask a question. /new starts another thread, /flag flags the last answer, /quit leaves.")
+    note(_HOW_TO)
     thread: list[Trace] = []
     while (line := await _read_line()) not in (None, "/quit", "/exit"):
         try:
@@ -37,6 +39,8 @@ async def converse(engine: Engine, audience: Audience) -> None:
                 thread = []
             elif line == "/flag":
                 await _flag_last(engine, thread)
+            elif line.startswith("/") and line[1:].isalpha():
+                note(_HOW_TO)
             elif line:
                 thread.append(await _answer(engine, line, thread, audience))
         except BotError as error:

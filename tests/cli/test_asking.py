@@ -26,7 +26,7 @@ def test_ask_cites_its_passage_and_declines_what_is_not_covered(footnote):
     assert answer["passages"][0]["title"] == "Leave policy"
     assert answer["timings_ms"].keys() > {"total"}
     assert (declined.status, declined.row["abstained"], declined.row["citations"]) == (0, True, [])
-    assert "[1] Leave policy" in footnote("ask", ABOUT_LEAVE).out
+    assert "[1] Leave policy" in footnote("ask", *ABOUT_LEAVE.split()).out
     assert len(footnote("search", "caps", "-k", 2, "--json").row["passages"]) == 2
 
 
@@ -51,7 +51,7 @@ def test_a_batch_uses_history_repeats_ids_and_names_its_bad_lines(footnote, tmp_
 
 
 def test_chat_keeps_a_thread_and_flags_its_last_answer(footnote):
-    ran = footnote("chat", typed="What is the hotel cap in Berlin?\nand meals?\n/flag\n")
+    ran = footnote("chat", typed="What is the hotel cap in Berlin?\nand meals?\n/help\n/flag\n")
 
     assert "45 euros" in ran.out
     assert "yen" not in ran.out
