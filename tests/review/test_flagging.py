@@ -106,3 +106,14 @@ async def test_private_cases_stay_out_of_git_and_are_erased_with_their_asker(tea
         False,
         True,
     ]
+
+
+async def test_a_reviewer_sees_a_table_row_by_row_under_its_section(team, ann):
+    table = "| City | Hotel cap |\n|-|-|\n| Berlin | 140 |\n| Lisbon | 110 |"
+    await team.bot.put("handbook.md", f"# Handbook\n## Travel\n{table}")
+    await team.flagged(ann, "What is the hotel cap in Berlin?")
+
+    window = await team.open()
+
+    rows = "> | City | Hotel cap |\n> | Berlin | 140 |\n> | Lisbon | 110 |"
+    assert f"[1] Handbook · Travel\n{rows}" in window.visible_text

@@ -10,7 +10,7 @@ from handlers.slack.review.steps import REVIEW_FORM, Verb, step_button
 from handlers.slack.views.blocks import Block, Message, actions, context, fitted, section
 from handlers.slack.views.flag_form import REASONS
 from handlers.slack.views.forms import modal
-from handlers.slack.views.text import line
+from handlers.slack.views.text import excerpt, line
 
 _MOST_PASSAGES = 20
 _MOST_FLAGS = 5
@@ -115,6 +115,6 @@ def _passage(seen: Sight, passage: CasePassage, most_characters: int) -> str:
     citations = seen.case.citations
     mark = f"[{citations.index(passage.n) + 1}]" if passage.n in citations else "Not cited:"
     page = f"page {passage.page}" if passage.page else ""
-    section_name = "" if passage.section in passage.title else passage.section
+    section_name = " > ".join(s for s in passage.section.split(" > ") if s not in passage.title)
     name = " · ".join(line(part, 100) for part in (passage.title, section_name, page) if part)
-    return f"{mark} {name}\n> {line(passage.text, most_characters)}"
+    return f"{mark} {name}\n{excerpt(passage.text, most_characters)}"

@@ -11,7 +11,7 @@ from handlers.slack.views.answers import source_line
 from handlers.slack.views.blocks import Block, actions, context, section
 from handlers.slack.views.forms import choice, field, modal, text_box
 from handlers.slack.views.scopes import readers_of
-from handlers.slack.views.text import line
+from handlers.slack.views.text import excerpt, line
 
 _TITLES = {
     Verb.WRITE: "Write the right answer",
@@ -41,7 +41,7 @@ def search_window(case_id: str, text: str, found: Sequence[Passage], problem: st
     blocks = [field("search", "Search the documents", text_box(initial=text), required=True)]
     for number, passage in enumerate(found, 1):
         key = (passage.key.document_id, passage.key.version, passage.key.position)
-        shown = f"{source_line(number, passage)}\n> {line(passage.text, 900)}"
+        shown = f"{source_line(number, passage)}\n{excerpt(passage.text, 900)}"
         blocks.append(section(shown, step_button("Pick", Verb.PICK, case_id, *key)))
     if not found:
         blocks.append(section(line(problem, 400) or "Nothing that you may read matches that."))
@@ -93,7 +93,7 @@ def _sources(proposal: Proposal) -> list[Block]:
     if not proposal.passages:
         return []
     shown = (
-        context(f"{source_line(number, passage)}\n> {line(passage.text, 900)}")
+        context(f"{source_line(number, passage)}\n{excerpt(passage.text, 900)}")
         for number, passage in enumerate(proposal.passages[:5], 1)
     )
     heading = "Its sources as they stand. They limit its readers, and a change to one suspends it."

@@ -9,9 +9,12 @@ from handlers.markdown import Dialect, pieces
 # Slack allows 3,000, in a unit that it doesn't name.
 SECTION_SIZE = 2_800
 _LONGEST_URL = 1_000
+_SHORTEST_LINE = 20
 _ZERO_WIDTH = "\N{ZERO WIDTH SPACE}"
 _BROADCAST = re.compile(r"@(?=here|channel|everyone|group)", re.IGNORECASE)
 _UNSENDABLE = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff]")
+_HEADING = re.compile(r"\A(?:# .*\n\n)+")
+_TABLE_RULE = re.compile(r"\|(?:-\|)+")
 _UNIT = re.compile(r"&(?:amp|lt|gt);|.", re.DOTALL)
 
 
@@ -27,6 +30,19 @@ def line(text: str, most_characters: int) -> str:
     while size(escape(shown)) > most_characters:
         shown = clip(shown, max(1, len(shown) * 3 // 4))
     return escape(shown)
+
+
+def excerpt(passage: str, most_characters: int) -> str:
+    """A passage as a quotation, line by line, less the headings that its source line names."""
+    shown: list[str] = []
+    for each in filter(str.strip, _HEADING.sub("", passage).splitlines()):
+        if most_characters < _SHORTEST_LINE:
+            shown[-1] += " …"
+            break
+        if not _TABLE_RULE.fullmatch(each):
+            shown.append(f"> {line(each, most_characters - len('>  …'))}")
+            most_characters -= size(shown[-1]) + 1
+    return "\n".join(shown)
 
 
 def link(url: str | None, label: str) -> str:
