@@ -143,7 +143,9 @@ async def _tell_flaggers(workspace: Workspace, case: Case) -> None:
     about = f"Thanks for flagging my answer to “{clip(case.question, 150)}”."
     outcome, needs = _outcome(case), frozenset({room} if room else ())
     text = f"{about} {outcome}"
-    if verified := await engine.verified.written_for(case.id):
+    # A correction written since the case was read brings news of its own.
+    is_corrected = case.expected and case.expected.answer
+    if is_corrected and (verified := await engine.verified.written_for(case.id)):
         standing = await engine.verified.standing(verified)
         text += f" It now reads:\n\n{standing.text}"
         needs |= standing.provenance.scopes
