@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
+# pip leaves an editable package uncompiled, and Python may be set not to cache bytecode.
+COMPILE := $(BIN)/python -m compileall -q bot handlers
 
 .PHONY: run test docs lock
 
@@ -31,8 +33,10 @@ lock: .venv/.test
 
 .venv/.run: .venv/.torch pyproject.toml
 	@$(INSTALL) --editable .
+	@$(COMPILE)
 	@touch $@
 
 .venv/.test: .venv/.torch pyproject.toml
 	@$(INSTALL) --editable '.[dev]'
+	@$(COMPILE)
 	@touch $@ .venv/.run
