@@ -25,6 +25,12 @@ _QUESTION_OPENING = re.compile(
     re.IGNORECASE,
 )
 _APPEAL = re.compile(r"\b(?:any(?:one|body) knows?|tell me|I(?: was|['’]m| am) wondering)\b", re.I)
+_TO_A_COLLEAGUE = re.compile(r"\b(?:did|have|are|were|will)(?:n['’]t)? you\b", re.IGNORECASE)
+_COMPLAINT = re.compile(
+    r"\W*(?:no\W+)?(?:(?:that|this|it)(?: answer)?(?:['’]s| is) |you(?:['’]re| are) )?"
+    r"(?:wrong|incorrect|outdated|out of date|not (?:right|correct|true))(?: answer)?\W*",
+    re.IGNORECASE,
+)
 _POINTER = re.compile(
     r"\W*(?:(?:(?:can|could) you )?(?:please )?"
     r"(?:answer|help(?: with)?|take|see) (?:this|that|above)(?: one| question)?)?"
@@ -46,8 +52,14 @@ def is_question(text: str) -> bool:
 
 
 def is_new_question(text: str) -> bool:
-    """Whether it can stand alone, which "lunch?" and "really?" can't."""
-    return len(text) >= _LEAST_QUESTION_CHARACTERS and is_question(text)
+    """Whether it can stand alone, which "lunch?" can't, and isn't "did you book the hotel?"."""
+    is_personal = _TO_A_COLLEAGUE.search(text)
+    return len(text) >= _LEAST_QUESTION_CHARACTERS and is_question(text) and not is_personal
+
+
+def is_complaint(text: str) -> bool:
+    """Whether it only says that the last answer was wrong."""
+    return len(text) <= _LONGEST_POINTER and bool(_COMPLAINT.fullmatch(text))
 
 
 def points_above(text: str) -> bool:

@@ -102,6 +102,7 @@ async def test_a_help_channel_answers_unprompted_only_when_confident(
         "Employees get plenty of paid annual leave.",
         "Any news on leave after:tuesday?",
         "lunch?",
+        "Did you use your 25 days of paid annual leave, Bob?",
         SECRET_QUESTION,
     ):
         assert await say(bot, ann, general, unwanted) == []

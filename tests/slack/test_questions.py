@@ -236,9 +236,22 @@ async def test_a_polite_request_to_add_a_file_is_not_a_question(bot, slack, ann,
     await bot.start()
 
     await slack.mention(ann, general, "Can you add this?", files=[slack.add_file("l.md", LEAVE)])
+    parking = slack.add_file("p.md", PARKING)
+    await slack.mention(ann, general, "Here's the new one, please add it", files=[parking])
     await bot.idle()
 
-    assert [document.title for document in await bot.documents()] == ["Leave policy"]
+    assert {document.title for document in await bot.documents()} == {"Leave policy", "Parking"}
+
+
+async def test_a_dead_end_is_shown_its_way_out(bot, ann, general):
+    await bot.start()
+    await bot.put("leave.md", LEAVE)
+
+    filtered = await bot.ask(ann, general, "annual leave type:pdf")
+    complaint = await bot.ask(ann, general, "No, that's wrong!", thread_ts=filtered.thread_ts)
+
+    assert "No document matches type:pdf" in filtered.visible_text
+    assert "Press Flag answer" in complaint.visible_text
 
 
 async def test_a_forwarded_message_is_context_and_never_a_source(bot, slack, chat, ann, general):

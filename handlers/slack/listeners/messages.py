@@ -26,6 +26,7 @@ _ADD_THIS = re.compile(
     r"(?:\s+to footnote)?(?:\W+please)?[\s.:!?]*(?P<rest>.*)",
     re.IGNORECASE | re.DOTALL,
 )
+_ADD_IT = re.compile(r"\b(?:add|save|remember) (?:this|these|it|them)\W*(?:please\W*)?$", re.I)
 # "add a user to Okta" is a search, so a note needs a clearer sign.
 _NOTE = re.compile(
     r"(?:please\W+)?(?:remember that\s|(?:add|save|remember)(?: this| that| a note| note)?:)(.+)",
@@ -124,7 +125,8 @@ def _addition(message: Written, bot_user: str) -> Add | None:
     opens_a_dm = is_dm(message.channel) and message.thread == message.ts
     urls = only_urls(rest) if request or (opens_a_dm and not message.forwarded) else ()
     # A file that comes with a question is there to be asked about, not kept.
-    is_offered = (request or is_dm(message.channel)) and not is_question(rest)
+    is_meant = request or is_dm(message.channel) or _ADD_IT.search(text)
+    is_offered = is_meant and not is_question(rest)
     if urls or (message.files and is_offered):
         return Add(message.channel, urls=urls, files=message.files, message=message)
     if (note := _NOTE.fullmatch(text)) and note[1].strip() and not is_question(note[1]):

@@ -6,6 +6,7 @@ from bot.answering.answer import Answer
 from bot.answering.citations import cited_numbers, renumber
 from bot.answering.draft import Manner
 from bot.answering.source_list import details, nearest_documents
+from bot.retrieval.filters import split_filters
 from bot.retrieval.passage import Passage
 from handlers.markdown import plain
 from handlers.slack.views.blocks import (
@@ -75,6 +76,8 @@ def _how_it_was_found(answer: Answer) -> list[str]:
     if nearest := nearest_documents(answer):
         titles = (link(each.url, line(each.title, 80)) for each in nearest)
         remarks += ["Nearest documents:", *(f"• {title}" for title in titles)]
+    if not answer.passages and (filters := str(split_filters(answer.query.text)[1])):
+        remarks.append(f"No document matches {line(filters, 200)}. Try without it.")
     if answer.query.rewritten:
         remarks.append(f"Searched for: {line(answer.query.text, 400)}")
     elif answer.question.history and answer.query.history:

@@ -6,7 +6,7 @@ from functools import partial
 
 from bot.access import Audience
 from bot.answering.answer import Answer, Place, Question, Trace
-from bot.conversation import is_follow_up
+from bot.conversation import is_complaint, is_follow_up
 from bot.jobs.job import Job, Lane, Task
 from bot.retrieval.passage import Passage
 from handlers.slack.api import SlackRefusedError
@@ -36,6 +36,7 @@ _NO_DOCUMENTS = (
     "I have no documents to use here yet. /footnote add adds some, and /footnote status says "
     "which kinds I may use here."
 )
+_PLEASE_FLAG = "Sorry about that. Press Flag answer under it, so that a reviewer can correct it."
 _UNPROMPTED = "I answered without being mentioned, because the documents seem to cover this."
 _WITHDRAWN = "The documents have changed, and I'm no longer sure of an answer."
 _ONLY_YOU = "Only you can see this. It draws on documents that not everyone here may read."
@@ -87,6 +88,9 @@ class _Turn:
             self._thread = await read_thread(self._workspace, self._message)
             if self._thread.asked.text.casefold().rstrip("?!.") in _ASKING_FOR_HELP:
                 await self._explain()
+                return
+            if self._thread.traces and is_complaint(self._thread.asked.text):
+                await self._reply.show(notice(_PLEASE_FLAG))
                 return
             trace = await self._answer_here()
         except SlackRefusedError as error:
