@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import log_softmax
+from scipy.special import expit, log_softmax
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
@@ -117,7 +117,7 @@ def fit_choice(questions: list[Choices]) -> Clues:
 
 def fit_confidence(readings: list[Reading], anchor: str) -> list[float]:
     """Log odds from folds that left each question out, with zero at the anchor set's allowance."""
-    names = [name for name in readings[0].signs if name != "constant"]
+    names = [name for name in readings[0].signs if name not in ("constant", "another_name")]
     signs = np.array([[each.signs[name] for name in names] for each in readings], float)
     labels = np.array([each.answerable for each in readings])
     weights = np.array([_WEIGHTS.get((each.dataset, each.answerable), 1) for each in readings])
@@ -131,6 +131,7 @@ def fit_confidence(readings: list[Reading], anchor: str) -> list[float]:
         method="decision_function",
         params={"sample_weight": weights},
     )
+    held_out -= 100 * np.array([each.signs["another_name"] for each in readings])
     anchored = held_out[labels & np.array([each.dataset == anchor for each in readings])]
     threshold = np.quantile(anchored, _MOST_WRONGLY_DECLINED[anchor])
     model.fit(scaled, labels, sample_weight=weights)
@@ -151,7 +152,7 @@ def report(readings: list[Reading]) -> None:
         own = datasets == name
         print(f"{name}: {np.mean(odds[own & labels] < 0):.1%} of answerable questions declined")
         if not labels[own].all():
-            found = calibrate(odds[own & labels] + 100, odds[own & ~labels] + 100)
+            found = calibrate(expit(odds[own & labels]), expit(odds[own & ~labels]))
             print(
                 f"  {np.mean(odds[own & ~labels] < 0):.1%} of unanswerable ones; "
                 f"AUROC {roc_auc_score(labels[own], odds[own]):.3f}; with its own threshold, "

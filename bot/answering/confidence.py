@@ -11,7 +11,7 @@ from itertools import pairwise
 from bot.answering.quoting.clues import Clues, Wording, weigh
 from bot.answering.quoting.selection import Candidate
 from bot.answering.text.lines import Line, Source, in_context
-from bot.answering.text.names import find_identifiers, spells_out
+from bot.answering.text.names import find_identifiers, missing_names, spells_out
 from bot.answering.text.words import FUNCTION_WORDS, is_english, stem, terms, words
 from bot.documents.chunking import embedded_text
 from bot.models.local import LocalModels
@@ -35,11 +35,13 @@ _FOLLOW_UP = {
     "is_remark": 1.32,
     "is_yes_or_no": -1.27,
 }
+# The models hardly tell Paris from Berlin, or one error code from the next.
+_ABOUT_SOMETHING_ELSE = 0.4
 _YES_OR_NO = re.compile(r"(?:is|are|can|do|does)(?:n['’]?t)?\b", re.I)
 _EARLIER_CHARACTERS = 200
 _PAIR_TOKENS = 256
 _LINES_COMPARED = 3
-# In a longer question, two words side by side are seldom the name of its subject.
+# In a longer question, an unknown word is seldom its subject.
 _PLAIN_QUESTION_TERMS = 4
 
 
@@ -47,7 +49,8 @@ def confidence(signs: Clues) -> float:
     if not signs:
         return 0.0
     weights = _FOLLOW_UP if "relevance_together" in signs else _FIRST_QUESTION
-    return 1 / (1 + math.exp(-weigh(signs, weights)))
+    chance = 1 / (1 + math.exp(-weigh(signs, weights)))
+    return chance * _ABOUT_SOMETHING_ELSE if signs["another_name"] else chance
 
 
 async def gather_signs(
@@ -66,23 +69,36 @@ async def gather_signs(
         "relevance": max([*reranked, *(each.relevance for each in candidates)]),
         "words": max(asked.held_by(source.terms) for source in sources),
         "another_kind": _asks_for_another_kind(query.text, candidates[0].line, sources),
+        "another_name": _asks_for_another_name(query.text, candidates[0].line, sources),
     }
-    # An English reranker finds a foreign text relevant to anything in the same language.
-    if query.history and not query.rewritten and is_english(query.text):
+    has_new_subject = not signs["words"] and len(terms(query.text)) > 1
+    if query.history and not query.rewritten and not has_new_subject:
         return signs | await _in_the_thread(models, query, passages[0])
     lines = [in_context(each.line, passages) for each in candidates[:_LINES_COMPARED]]
     question, *answers = await models.embedder.embed_queries([query.text, *lines])
     return signs | {"likeness": max(float(question @ answer) for answer in answers)}
 
 
-def _asks_for_another_kind(question: str, best: Line, sources: Sequence[Source]) -> bool:
-    """Such as the probation period of a text on the notice period, or another error code."""
+def _asks_for_another_name(question: str, best: Line, sources: Sequence[Source]) -> bool:
+    if not (_is_plain(question) and is_english(question) and sources[0].is_english):
+        return False
     text = "\n".join(source.text for source in sources)
     if not all(spells_out(text, each) for each in find_identifiers(question)):
         return True
-    if len(terms(question)) > _PLAIN_QUESTION_TERMS:
+    # An acronym may stand for the sources' own words.
+    unknown = [name for name in missing_names(question, text) if name.istitle()]
+    return bool(unknown and best.names - terms(question))
+
+
+def _is_plain(question: str) -> bool:
+    return len(terms(question)) <= _PLAIN_QUESTION_TERMS
+
+
+def _asks_for_another_kind(question: str, best: Line, sources: Sequence[Source]) -> bool:
+    """Such as the probation period, of a text on the notice period."""
+    if not _is_plain(question):
         return False
-    known = terms(text)
+    known = frozenset[str]().union(*(source.terms for source in sources))
     qualified = {head for _, head in _compounds(best.reading)}
     return any(kind not in known and head in qualified for kind, head in _compounds(question))
 

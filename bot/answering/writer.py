@@ -30,8 +30,9 @@ OnText = Callable[[str], Awaitable[None]]
 
 _DECLINED = Draft("The documents that I can use here don't cover that.", Manner.DECLINED)
 _UNSUPPORTED = "The sources didn't bear out the language model's answer, so this is quoted."
+_OTHER_LANGUAGE = "I find more when I am asked in the language of the documents."
 # A language model judges near misses better than the local models do, so it gets to see them.
-_SHARE_OF_THRESHOLD_FOR_A_MODEL = 0.25
+_SHARE_OF_THRESHOLD_FOR_A_MODEL = 0.15
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +44,15 @@ class _Material:
     sources: Sequence[Source]
     best_lines: Sequence[Line]
     confidence: float
+
+    @property
+    def is_english(self) -> bool:
+        return is_english(self.query.text) and all(each.is_english for each in self.sources[:1])
+
+    @property
+    def crosses_languages(self) -> bool:
+        asked_in_english = is_english(self.query.text)
+        return {each.is_english for each in self.sources} == {not asked_in_english}
 
     def disagreement(self, lines: Sequence[Line]) -> tuple[Line, ...]:
         asked = " ".join([*(turn.question for turn in self.query.history[-1:]), self.query.text])
@@ -91,6 +101,8 @@ class Writer:
                 with stopwatch.stage("check"):
                     checked = await replies.read(reply)
                     draft = await pool.run(_from_reply, checked, query, material, draft)
+        if material.crosses_languages and not self._settings.multilingual:
+            draft = replace(draft, notices=(*draft.notices, _OTHER_LANGUAGE))
         return replace(draft, confidence=material.confidence)
 
     async def _read(self, query: Query, passages: Sequence[Passage]) -> _Material:
@@ -107,7 +119,7 @@ class Writer:
     def _is_worth_a_call(self, material: _Material) -> bool:
         if not material.best_lines:
             return False
-        if not (is_english(material.query.text) and material.sources[0].is_english):
+        if not material.is_english:
             return True
         least = self._settings.decline_below * _SHARE_OF_THRESHOLD_FOR_A_MODEL
         return material.confidence >= least
@@ -123,7 +135,8 @@ class Writer:
 def _from_reply(reply: CheckedReply, query: Query, material: _Material, quoted: Draft) -> Draft:
     verdicts = {check.verdict for check in reply.checks if check.supports}
     is_confirmed = bool(verdicts & {Verdict.SUPPORTED, Verdict.REPAIRED})
-    is_plausible = Verdict.UNCONFIRMED in verdicts and not reply.admits_ignorance
+    is_on_topic = bool(quoted.citations) or not material.is_english
+    is_plausible = Verdict.UNCONFIRMED in verdicts and is_on_topic and not reply.admits_ignorance
     if reply.question_back and may_ask_back(query):
         draft = Draft(reply.question_back, Manner.ASKED)
     elif is_confirmed or is_plausible:

@@ -8,6 +8,7 @@ from bot.answering.checking.judging import Finding, judge
 from bot.answering.checking.remarks import is_remark
 from bot.answering.citations import take_markers
 from bot.answering.draft import Check, Support, Verdict
+from bot.answering.text.figures import find_figures
 from bot.answering.text.lines import Line, Source
 from bot.answering.text.statements import Kind, split_statements
 from bot.models.entailment import Entailment
@@ -70,6 +71,9 @@ class Checker:
         second = first if is_same and cited else await judge(elsewhere, self.entailment)
         if second.is_firm or (second.verdict is Verdict.SUPPORTED and not cited):
             return outcome(Verdict.REPAIRED, second, elsewhere.lines)
+        # Across languages, "25 jours" and "25 days" may be all that two sentences share.
+        if not elsewhere.is_english and _has_units(elsewhere) > _has_units(first.evidence):
+            return outcome(Verdict.UNCONFIRMED, second, elsewhere.lines[:1])
         if cited and first.verdict is Verdict.UNCONFIRMED:
             return outcome(Verdict.UNCONFIRMED, first, first.evidence.lines)
         is_contradicted = bool(cited) and not first.evidence.is_invented
@@ -108,15 +112,25 @@ def _with_second_opinions(evidence: Evidence, cited: Sequence[Source]) -> list[L
 def _best_evidence(claim: str, sources: Sequence[Source]) -> Evidence:
     """From one passage where that will do: words picked from many can be made to say anything."""
 
-    def strength(evidence: Evidence) -> tuple[bool, bool, float]:
+    def strength(evidence: Evidence) -> tuple[bool, bool, bool, float]:
         whole = not (evidence.is_invented or evidence.missing_names)
-        return whole, not evidence.flipped, evidence.overlap
+        return whole, _has_units(evidence), not evidence.flipped, evidence.overlap
 
     together = gather_evidence(claim, sources)
     alone = (gather_evidence(claim, [source]) for source in sources)
     related = (each for each in alone if each.overlap >= together.overlap - 0.2)
     best = max(related, key=strength, default=together)
     return best if strength(best)[0] >= strength(together)[0] else together
+
+
+def _has_units(evidence: Evidence) -> bool:
+    """Whether its lines give the claim's figures as the same kind of thing, not as bare numbers."""
+    given = [figure for line in evidence.lines for figure in line.figures]
+    return not evidence.is_invented and all(
+        any(figure.is_like(each) and figure.is_given_by(each) for each in given)
+        for figure in find_figures(evidence.claim)
+        if figure.kind and not figure.incidental
+    )
 
 
 def _correction(evidence: Evidence) -> tuple[Line, ...]:

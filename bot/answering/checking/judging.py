@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from bot.answering.checking.evidence import Evidence, plain_claim
 from bot.answering.draft import Verdict
 from bot.answering.text.figures import spelled_as_in
+from bot.answering.text.statements import Kind
 from bot.answering.text.words import words
 from bot.models.entailment import Entailment, Inference
 
@@ -76,6 +77,8 @@ class Finding:
             )
             same_language = evidence.is_invented and evidence.overlap >= 0.5
             return same_language or comparable or bool(evidence.missing_identifiers)
+        if evidence.rival and evidence.rival.kind is Kind.ROW:
+            return True
         contradicted = self.inference is not None and self.inference.contradicted > _SURELY
         return evidence.is_invented or (contradicted and evidence.closeness >= _SAME_SUBJECT)
 

@@ -13,7 +13,7 @@ from bot.retrieval.query import Exchange, Query
 
 Clues = dict[str, float]
 
-_NO_SUBJECT = terms("right true correct sure ok okay yeah tell explain go details really still")
+_NO_SUBJECT = terms("right true correct sure ok okay yeah tell explain go details really")
 _EARLIER_CHARACTERS = 300
 
 
@@ -31,7 +31,7 @@ class Wording:
 
 
 def with_subject(query: Query) -> Query:
-    """A bare "is this right?" or "yes" is about what came before, or about what was just offered."""
+    """A bare "is this right?" or "yes" is about what came before, or what was just offered."""
     if not query.history or terms(query.text) - _NO_SUBJECT:
         return query
     last = query.history[-1]

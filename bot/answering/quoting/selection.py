@@ -134,7 +134,8 @@ def _continuation(line: Line, source: Source) -> list[Line]:
     """The next sentence, to its end: a loose match is often only the start of the answer."""
     found = []
     for following in source.lines[line.place + 1 :] if line.kind is Kind.SENTENCE else ():
-        if following.kind is not Kind.SENTENCE:
+        goes_on = following.statement.paragraph == line.statement.paragraph or _is_fragment(line)
+        if following.kind is not Kind.SENTENCE or not goes_on:
             break
         found.append(following)
         if not _is_fragment(following):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from bot.answering.text.words import FUNCTION_WORDS, is_english
 from bot.documents.sentences import split_sentences
 
 LIST_MARKER = re.compile(r"[ \t]*(?:[-*+•]|\d{1,3}[.)])[ \t]+")
@@ -63,7 +64,8 @@ def read_row(row: str, header: str) -> str:
 def split_statements(text: str) -> list[Statement]:
     statements: list[Statement] = []
     for place, block in enumerate(_blocks(text)):
-        if _is_code(block):
+        is_announced = any(each.text.endswith(":") for each in statements[-1:])
+        if _is_code(block) or (is_announced and _is_command(block)):
             statements.append(Statement(block.strip("\n"), Kind.CODE, place))
         else:
             statements += _of_paragraph(block, place)
@@ -75,6 +77,11 @@ def _is_code(block: str) -> bool:
     code = [line for line in lines if len(line) < 200 and _CODE_LINE.search(line)]
     is_prose = LIST_MARKER.match(lines[0]) or re.search(r"[a-z]{2}[.?] [A-Z]|[a-z]\.$", block)
     return bool(_FENCED.match(block)) or (2 * len(code) >= len(lines) and not is_prose)
+
+
+def _is_command(block: str) -> bool:
+    is_one_line = bool(re.fullmatch(r"[a-z./][^\n,]*[^\s.:;?]", block.strip()))
+    return is_one_line and is_english(block) and FUNCTION_WORDS.isdisjoint(block.split())
 
 
 def _blocks(text: str) -> Iterator[str]:

@@ -11,8 +11,8 @@ FUNCTION_WORDS = frozenset(
     include includes including indeed instead into is it its itself just like ll many may me might
     more moreover most much must my neither no none nor not of off on once one only onto or other
     others otherwise our ours out over own per please re s same shall she should since so some
-    such t than that the their theirs them themselves then there therefore these they this those
-    though through thus to too under unless until up upon us ve very via was we well were what
+    still such t than that the their theirs them themselves then there therefore these they this
+    those though through thus to too under unless until up upon us ve very via was we well were what
     when whenever where whereas whether which while who whom whose why will with within without
     would yes yet you your yours yourself never don doesn didn isn aren wasn weren hasn haven
     couldn shouldn wouldn""".split()  # noqa: SIM905
@@ -26,7 +26,7 @@ _FOREIGN_WORDS = frozenset(
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_UNSPACED}]+|[^\W\d_{_UNSPACED}]+|\d+")
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]").match
-_SUFFIX = re.compile(r"(?<=\w{3})(?:ations?|ing|ies|ied|ed|es|ly|ers?|e|y|(?<!s)s)$")
+_SUFFIX = re.compile(r"(?<=\w{3})(?:ations?|ing|ies|ied|ed|es|ly|ers?|e|ys?|(?<!s)s)$")
 _STEM_LETTERS = 6
 _NEGATION = re.compile(
     r"\b(?:not(?! only| just)|no(?![.,] ?\d|,|\W*$| matter)|never|cannot|none|neither|nobody"
