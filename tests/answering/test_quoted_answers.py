@@ -87,6 +87,16 @@ async def test_a_follow_up_moves_on_to_the_line_that_it_asks_about(desk):
     assert elsewhere.text.startswith("The hotel cap in Tokyo is 20000 yen.")
 
 
+async def test_a_table_is_followed_by_its_rows_names_and_an_unknown_name_is_declined(desk):
+    rows = "| London | 190 | 55 |\n| Berlin | 140 | 45 |\n| Lisbon | 110 | 35 |"
+    office = await desk({"travel.md": f"# Travel\n\n| City | Hotel cap | Meals |\n|-|-|-|\n{rows}"})
+    await office.ask("Hotel cap in Berlin?")
+
+    assert (await office.follow_up("and meals?")).text.startswith("City: Berlin")
+    assert (await office.follow_up("what about Lisbon?")).text.startswith("City: Lisbon")
+    assert (await office.ask("What is the hotel cap in Paris?")).abstained
+
+
 async def test_a_change_of_subject_to_something_unknown_is_declined(desk):
     office = await desk({"handbook.md": HANDBOOK})
     await office.ask("How many days of leave do employees get?")
@@ -102,6 +112,7 @@ async def test_one_line_is_enough_to_answer_from_and_to_decline_by(desk):
     assert answer.text == "Door code is 4417 [1]"
     assert answer.draft.is_confident
     assert (await office.ask("When is payday?")).abstained
+    assert "language" in (await office.ask("Quel est le code de la porte ?")).draft.notices[0]
 
 
 async def test_a_small_teams_notes_answer_most_of_what_they_can_and_decline_most_else(desk):

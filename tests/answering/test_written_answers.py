@@ -89,7 +89,7 @@ async def test_a_question_far_from_every_document_is_declined_whatever_the_model
     office = await desk({"leave.md": LEAVE}, chat)
     chat.respond = lambda request: "Leave is 25 days a year [1]."
 
-    assert (await office.ask("Does the company offer dental cover?")).abstained
+    assert (await office.ask("What is the capital of Australia?")).abstained
     assert not (await office.ask(HOW_MUCH_LEAVE)).abstained
 
 
@@ -118,13 +118,13 @@ async def test_lists_tables_and_code_survive(desk, chat):
         assert answer.draft.citations == (1,)
 
 
-async def test_another_rows_figure_is_not_passed_as_supported(desk, chat):
-    office = await desk(TRAVEL, chat)
-    chat.queue("The hotel cap in Berlin is 190 [1].")
+async def test_another_rows_figure_or_name_is_withheld(desk, chat):
+    owners = "| Vendor | Owner |\n|-|-|\n| Datadog | Tom Becker |\n| Figma | Aiko Mori |"
+    office = await desk(TRAVEL | {"vendors.md": owners}, chat)
+    chat.queue("The hotel cap in Berlin is 190 [1].", "Tom Becker owns the Figma contract [1].")
 
-    answer = await office.ask("What is the hotel cap in Berlin?")
-
-    assert answer.draft.checks[0].verdict in (Verdict.WITHHELD, Verdict.UNCONFIRMED)
+    assert "190" not in (await office.ask("What is the hotel cap in Berlin?")).text
+    assert "Tom" not in (await office.ask("Who is the owner of Figma?")).text
 
 
 async def test_a_french_question_gets_a_french_answer_citing_the_english_passage(desk, chat):

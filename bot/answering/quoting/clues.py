@@ -3,11 +3,12 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from bot.answering.text.lines import Line, Source
 from bot.answering.text.statements import Kind
-from bot.answering.text.words import terms, terms_in_order
+from bot.answering.text.words import stem, terms, terms_in_order, words
 from bot.documents.sentences import split_sentences
 from bot.retrieval.query import Exchange, Query
 
@@ -15,6 +16,7 @@ Clues = dict[str, float]
 
 _NO_SUBJECT = terms("right true correct sure ok okay yeah tell explain go details really")
 _EARLIER_CHARACTERS = 300
+_ELLIPTICAL_TERMS = 2
 
 
 class Wording:
@@ -40,6 +42,19 @@ def with_subject(query: Query) -> Query:
     return with_subject(Query(text, query.history[:-1]))
 
 
+def with_earlier_name(query: Query, sources: Sequence[Source]) -> Query:
+    """After a question about Berlin, "and meals?" is about Berlin too."""
+    asked = terms(query.text)
+    lines = [line for source in sources for line in source.body if asked & line.terms]
+    names = frozenset[str]().union(*(line.names for line in lines))
+    if query.rewritten or len(asked) > _ELLIPTICAL_TERMS or asked & names:
+        return query
+    for exchange in reversed(query.history[-2:]):
+        if named := [word for word in words(exchange.question) if stem(word) in names]:
+            return replace(query, text=" ".join([query.text, *named]))
+    return query
+
+
 def weigh(clues: Clues, weights: Clues) -> float:
     return sum(weight * clues[name] for name, weight in weights.items())
 
@@ -49,7 +64,7 @@ def gather_clues(query: Query, sources: Sequence[Source]) -> dict[Line, Clues]:
     last = query.history[-1] if query.history and not query.rewritten else Exchange("")
     asked, earlier = Wording(query.text, everything), Wording(last.question, everything)
     answered = Wording(last.answer, everything)
-    words = terms(query.text)
+    own = terms(query.text)
     phrases = set(pairwise(terms_in_order(query.text)))
     clues = {}
     for source in sources:
@@ -67,7 +82,7 @@ def gather_clues(query: Query, sources: Sequence[Source]) -> dict[Line, Clues]:
                 "earlier_words": earlier.held_by(line.terms),
                 "answer_words": answered.held_by(line.terms),
                 "rank": math.log(source.n),
-                "news": math.log(1 + min(len(line.terms - words), 15)),
+                "news": math.log(1 + min(len(line.terms - own), 15)),
                 "opens": before.kind in (Kind.LABEL, Kind.HEADING),
                 "asks": line.reading.endswith(("?", "？")),
             }

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
-from bot.answering.quoting.clues import Clues, gather_clues, weigh
+from bot.answering.quoting.clues import Clues, gather_clues, weigh, with_earlier_name
 from bot.answering.text.lines import Line, Source, in_context
 from bot.answering.text.statements import Kind
 from bot.models.local import LocalModels
@@ -32,8 +32,10 @@ _LINES_READ = 8
 _PAIR_TOKENS = 128
 # How far behind the best a line may be, in log odds, and still be quoted.
 _CLOSE = 2.5
-# A line that the reranker puts this many logits lower, with fewer of the words, adds nothing.
-_OUTCLASSED = 4
+# In the reranker's logits.
+_FAR_BEHIND = 4
+_IRRELEVANT = -6
+_MUCH_OF_THE_QUESTION = 0.4
 # The lines of one passage tend to be wrong together.
 _SECOND_OPINION = 0.7
 _MOST_SENTENCES = 3
@@ -75,6 +77,7 @@ async def rank_lines(
     models: LocalModels, query: Query, passages: Sequence[Passage], sources: Sequence[Source]
 ) -> list[Candidate]:
     """The likeliest few, best first."""
+    query = with_earlier_name(query, sources)
     clues = await models.pool.run(gather_clues, query, sources)
     priors = {line: weigh(each, _BEFORE_READING) for line, each in clues.items()}
     read = sorted(priors, key=lambda line: -priors[line])[:_LINES_READ]
@@ -116,14 +119,20 @@ def choose_lines(
 
 
 def _is_outclassed(rival: Candidate, best: Candidate) -> bool:
-    theirs, ours = ((each.clues["words"], each.clues["phrases"]) for each in (rival, best))
-    if rival.line.kind is best.line.kind is Kind.ROW:
-        return theirs < ours
-    if theirs[0] >= ours[0]:
-        return False
-    if not theirs[0] and ours[0] > 0.4:
+    """In a small library, being second says little: there may be nothing else to come second."""
+
+    def lead(clue: str) -> float:
+        return best.clues[clue] - rival.clues[clue]
+
+    if rival.line.kind is best.line.kind is Kind.ROW and (lead("words"), lead("phrases")) > (0, 0):
         return True
-    return best.has_every_word and best.relevance > max(0, rival.relevance + _OUTCLASSED)
+    if not rival.clues["words"] and lead("words") > _MUCH_OF_THE_QUESTION:
+        return True
+    is_far_behind = lead("relevance") > _FAR_BEHIND
+    if rival.line.n == best.line.n:
+        return is_far_behind and best.has_every_word and best.relevance > 0 and lead("words") > 0
+    is_irrelevant = rival.relevance < min(_IRRELEVANT, best.relevance - 1)
+    return is_far_behind or is_irrelevant or lead("words_with_heading") > _MUCH_OF_THE_QUESTION
 
 
 def _is_fragment(line: Line) -> bool:
