@@ -7,9 +7,11 @@ Each row is a tenth of the run. CPU time stands beside wall time: a busy machine
 
 import argparse
 import asyncio
+import os
 import random
 import sys
 import tempfile
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import median
@@ -96,7 +98,12 @@ class Soak:
 
 
 def _disk_mb(folder: Path) -> float:
-    return sum(file.stat().st_size for file in folder.rglob("*") if file.is_file()) / 2**20
+    size = 0
+    for place, _, names in os.walk(folder):
+        for name in names:
+            with suppress(FileNotFoundError):  # Upkeep is at work too.
+                size += Path(place, name).stat().st_size
+    return size / 2**20
 
 
 async def run(questions: int, data: Path) -> bool:

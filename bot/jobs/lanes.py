@@ -5,6 +5,7 @@ import logging
 from collections.abc import Awaitable, Callable
 
 from bot.jobs.job import Lane
+from bot.jobs.stopping import stop
 
 log = logging.getLogger(__name__)
 
@@ -34,10 +35,7 @@ class Lanes:
         self._closing = True
         if self._held:
             await asyncio.wait(self._held.values(), timeout=grace_seconds)
-        unfinished = list(self._held.values())
-        for task in unfinished:
-            task.cancel()
-        await asyncio.gather(*unfinished, return_exceptions=True)
+        await stop(self._held.values())
 
     async def _in_turn(self, lane: Lane, job_id: str, suspect: bool) -> None:
         try:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from bot.jobs.job import Lane, Task
 from bot.jobs.lanes import Lanes
 from bot.jobs.runner import Runner
+from bot.jobs.stopping import stop
 from bot.settings import Settings
 from bot.store.codec import encode
 from bot.store.database import StoreUnavailableError
@@ -65,9 +66,7 @@ class JobQueue:
 
     async def close(self, grace_seconds: float) -> None:
         await self._lanes.close(grace_seconds)
-        for task in self._background:
-            task.cancel()
-        await asyncio.gather(*self._background, return_exceptions=True)
+        await stop(self._background)
 
     async def _deliver(self, lane: Lane, job_id: str) -> None:
         if lane not in self._shared or not await self._shared[lane].push(job_id):

@@ -9,6 +9,7 @@ from typing import Any
 
 from bot.errors import BotError
 from bot.jobs.job import NOT_PEOPLE, Job, LeaseLostError, RetryLaterError, Task
+from bot.jobs.stopping import stop
 from bot.limits import OverLimitError
 from bot.metrics import ERRORS, JOB_SECONDS, REFUSALS
 from bot.request import Request, handling
@@ -62,14 +63,14 @@ class Runner:
         except RetryLaterError as error:
             await self._put_off(row, error)
         except (asyncio.CancelledError, StoreUnavailableError):
-            await _stop(attempt)
+            await stop([attempt])
             with suppress(StoreUnavailableError):
                 await self._jobs.release(row, 0)
             raise
         else:
             await self._finish(row, set_aside=not done)
         finally:
-            await _stop(attempt)
+            await stop([attempt])
 
     async def _put_off(self, row: JobRow, error: RetryLaterError) -> None:
         now = time.time()
@@ -135,8 +136,3 @@ def _set_aside(reference: str) -> str:
         "I was stopped each time I worked on this, so I have set it aside. Please try again, "
         f"or give whoever runs Footnote this reference: {reference}"
     )
-
-
-async def _stop(attempt: asyncio.Task[bool]) -> None:
-    attempt.cancel()
-    await asyncio.gather(attempt, return_exceptions=True)

@@ -7,6 +7,7 @@ from typing import Any
 
 from bot.engine import Engine
 from bot.jobs.queue import JobQueue
+from bot.jobs.stopping import stop
 from handlers.slack.api import SLACK_ERRORS, Payload, SlackApi
 from handlers.slack.credentials import Identity
 from handlers.slack.directory import Directory
@@ -52,9 +53,7 @@ class Workspace:
 
     async def close(self, grace_seconds: float) -> None:
         await self.jobs.close(grace_seconds)
-        for task in self._spawned:
-            task.cancel()
-        await asyncio.gather(*self._spawned, return_exceptions=True)
+        await stop(self._spawned)
 
     def _reap(self, task: asyncio.Task[Any]) -> None:
         self._spawned.discard(task)

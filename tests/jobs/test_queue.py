@@ -1,11 +1,12 @@
 import asyncio
+from contextlib import suppress
 from dataclasses import dataclass
 
 import pytest
 from redis import Redis
 
 from bot.errors import BotError
-from bot.jobs import queue, runner
+from bot.jobs import queue, runner, stopping
 from bot.jobs.job import Lane, RetryLaterError, Task
 from bot.jobs.lanes import WIDTH
 from bot.jobs.queue import JobQueue
@@ -226,6 +227,24 @@ async def test_closing_finishes_short_work_and_hands_over_the_rest_at_once(offic
     office.worker()
     await office.idle()
     assert office.done == ["short", "long"]
+
+
+async def test_closing_ends_even_work_that_takes_a_cancel_for_a_failure(office, monkeypatch):
+    monkeypatch.setattr(stopping, "_INSIST_AFTER_SECONDS", 0.05)
+
+    async def reconnect_once(job, request):
+        with suppress(asyncio.CancelledError):
+            await asyncio.sleep(600)
+        await asyncio.sleep(600)
+
+    office.work = reconnect_once
+    worker = office.worker()
+    await send(worker, "stubborn")
+    await eventually(lambda: office.started)
+
+    closing = asyncio.create_task(worker.close(0))
+
+    await eventually(closing.done)
 
 
 async def test_imports_never_hold_up_a_question(office):
