@@ -1,7 +1,9 @@
 """One reading of one source: compare each item with the records, then index in batches."""
 
+import asyncio
 import hashlib
 import json
+from collections import deque
 from collections.abc import AsyncIterator
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
@@ -25,6 +27,8 @@ from bot.store.records import Records
 # Many small commits slow every search; these still let progress show every few seconds.
 _BATCH_CHUNKS = 256
 _BATCH_DOCUMENTS = 100
+# A short document can't keep every core busy, and none is while the next is being parsed.
+_PREPARED_AT_ONCE = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +67,7 @@ class Intake:
         self._subscription = subscription
         self._refreshing = refreshing
         self._earlier: dict[str, Stored] = {}
+        self._preparing: deque[asyncio.Task[Ready | Receipt]] = deque()
         self._ready: list[Ready] = []
         self._same: list[Stored] = []
         self._superseded_zips: set[str] = set()
@@ -73,19 +78,39 @@ class Intake:
             self._earlier = {stored.document.source: stored for stored in earlier}
         known = {name: stored.validator for name, stored in self._earlier.items()}
         seen: set[str] = set()
-        async for item in source.items(known):
-            if item.source in seen or (
-                self._subscription and self._subscription.excludes(item.source)
-            ):
-                continue
-            seen.add(item.source)
-            if receipt := await self._take(item):
-                yield receipt
-            if self._batch_is_full():
-                for receipt in await self._commit():
+        try:
+            async for item in source.items(known):
+                if item.source in seen or (
+                    self._subscription and self._subscription.excludes(item.source)
+                ):
+                    continue
+                seen.add(item.source)
+                if receipt := await self._take(item):
                     yield receipt
+                for receipt in await self._collect(leaving=_PREPARED_AT_ONCE - 1):
+                    yield receipt
+                if self._batch_is_full():
+                    for receipt in await self._commit():
+                        yield receipt
+            for receipt in await self._collect(leaving=0):
+                yield receipt
+        finally:
+            for task in self._preparing:
+                task.cancel()
+            await asyncio.gather(*self._preparing, return_exceptions=True)
         for receipt in (*await self._commit(), *await self._withdraw_dropped_members(seen)):
             yield receipt
+
+    async def _collect(self, leaving: int) -> list[Receipt]:
+        """Move the oldest prepared documents into the batch. The receipts are of failures."""
+        failures = []
+        while len(self._preparing) > leaving:
+            prepared = await self._preparing.popleft()
+            if isinstance(prepared, Ready):
+                self._ready.append(prepared)
+            else:
+                failures.append(prepared)
+        return failures
 
     async def _withdraw_dropped_members(self, seen: set[str]) -> list[Receipt]:
         """What an earlier upload of a zip held and this one doesn't.
@@ -134,8 +159,12 @@ class Intake:
             return await self._relabel(earlier.document)
         document = self._labelled(_describe(found, owner, scope, earlier), found.content.tags)
         stored = Stored(document, origin_id, found.validator, digest)
+        self._preparing.append(asyncio.create_task(self._prepare(stored, found, bool(earlier))))
+        return None
+
+    async def _prepare(self, stored: Stored, found: Found, replaces: bool) -> Ready | Receipt:
         try:
-            ready = await self._publisher.prepare(stored, found.content, replaces=bool(earlier))
+            ready = await self._publisher.prepare(stored, found.content, replaces=replaces)
         except StoreUnavailableError:
             raise
         except BotError as failure:
@@ -143,8 +172,7 @@ class Intake:
         if not ready.entry.chunks:
             error = "I found no text in it. Check that it isn't empty."
             return Receipt(found.source, Status.FAILED, error=error)
-        self._ready.append(ready)
-        return None
+        return ready
 
     def _scope_of(self, found: Found) -> Scope:
         addition = self._addition
