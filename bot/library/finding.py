@@ -19,8 +19,9 @@ _LIKENESS = 0.8
 class NoSuchDocumentError(BotError):
     """The same for a document that is missing and one that is forbidden."""
 
-    def __init__(self) -> None:
-        super().__init__("I found no such document. `list` shows the titles and ids.")
+    def __init__(self, similar: Sequence[Document] = ()) -> None:
+        advice = f"Did you mean {_listed(similar)}?" if similar else "`list` shows titles and ids."
+        super().__init__(f"I found no such document. {advice}")
 
 
 class Finder:
@@ -35,12 +36,10 @@ class Finder:
         # Someone who has left a conversation can still take their own document out of it.
         found = found or [each for each in named if each.owner == actor.id][:1]
         if not found:
-            raise NoSuchDocumentError
+            similar = await self._records.documents.titled_with(name)
+            raise NoSuchDocumentError([each for each in similar if actor.may_read(each.scope)])
         if len(found) > 1:
-            candidates = "; ".join(
-                f"{each.id} ({each.source}, {each.scope})" for each in found[:_CANDIDATES_SHOWN]
-            )
-            raise BotError(f"{len(found)} documents have that name. Use an id: {candidates}")
+            raise BotError(f"{len(found)} documents have that name. Use an id: {_listed(found)}")
         return found[0]
 
     async def from_location(self, location: str) -> list[Document]:
@@ -61,6 +60,11 @@ class Finder:
             if actor.may_read(each.scope)
         ]
         return await asyncio.to_thread(_closest, new, pool)
+
+
+def _listed(documents: Sequence[Document]) -> str:
+    shown = documents[:_CANDIDATES_SHOWN]
+    return "; ".join(f"{each.id} ({each.title}, {each.source}, {each.scope})" for each in shown)
 
 
 def _closest(new: Document, pool: Sequence[Document]) -> list[Document]:

@@ -104,6 +104,10 @@ class Documents:
             ).order_by(_table.c.source, _table.c.id)
         )
 
+    async def titled_with(self, words: str) -> list[Document]:
+        has_words = _table.c.title.icontains(words, autoescape=True)
+        return await self._documents(_live(has_words).order_by(_table.c.title, _table.c.id))
+
     async def in_scope(self, scope: Scope) -> list[Document]:
         return await self._documents(_live(_table.c.scope == scope))
 

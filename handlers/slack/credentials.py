@@ -49,7 +49,7 @@ async def identify(api: SlackApi) -> Identity:
             f"Slack didn't accept SLACK_BOT_TOKEN ({error.code}). Check the network, and copy the "
             "Bot User OAuth Token (xoxb-…) from OAuth & Permissions again."
         ) from None
-    if not response.get("bot_id"):
+    if str(api.client.token).startswith("xoxp-"):
         raise BotError("SLACK_BOT_TOKEN is a person's token. Use the bot's, which starts xoxb-.")
     headers = {name.lower(): value for name, value in response.headers.items()}
     granted = headers.get("x-oauth-scopes", "").replace(" ", "").split(",")
@@ -57,7 +57,7 @@ async def identify(api: SlackApi) -> Identity:
     needed = manifest["oauth_config"]["scopes"]["bot"] if "x-oauth-scopes" in headers else []
     return Identity(
         user_id=response["user_id"],
-        bot_id=response["bot_id"],
+        bot_id=response.get("bot_id") or "",
         team_id=response["team_id"],
         team_name=response.get("team") or response["team_id"],
         enterprise_id=response.get("enterprise_id"),

@@ -230,13 +230,14 @@ async def test_someone_unknown_counts_as_an_outsider(bot, slack, ann):
 
 async def test_forbidden_and_missing_documents_get_the_same_reply(bot, slack, ann, bob, general):
     await bot.start()
-    commands = ("remove bonus.md", "edit bonus.md", "search bonus", "list", "status")
+    commands = ("remove bonus.md", "edit bonus", "search bonus", "list", "status")
     missing = [(await bot.command(bob, general, each)).visible_text for each in commands]
 
     await bot.put("bonus.md", BONUS, f"user:{ann}", owner=ann)
 
     assert [(await bot.command(bob, general, each)).visible_text for each in commands] == missing
-    assert "zebrafund" in (await bot.command(ann, general, "list")).visible_text
+    for command in ("list", "edit bonus"):
+        assert "zebrafund" in (await bot.command(ann, general, command)).visible_text
 
 
 async def test_a_channel_with_documents_is_told_when_it_becomes_shared(bot, slack, ann, general):
