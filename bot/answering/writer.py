@@ -33,6 +33,7 @@ _UNSUPPORTED = "The sources didn't bear out the language model's answer, so this
 _OTHER_LANGUAGE = "I find more when I am asked in the language of the documents."
 # A language model judges near misses better than the local models do, so it gets to see them.
 _SHARE_OF_THRESHOLD_FOR_A_MODEL = 0.15
+_READ_EVERY_SECONDS = 0.2
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,7 +102,8 @@ class Writer:
                 with stopwatch.stage("check"):
                     checked = await replies.read(reply)
                     draft = await pool.run(_from_reply, checked, query, material, draft)
-        if material.crosses_languages and not self._settings.multilingual:
+        is_poor_match = material.crosses_languages and not self._is_covered(material)
+        if is_poor_match and not self._settings.multilingual:
             draft = replace(draft, notices=(*draft.notices, _OTHER_LANGUAGE))
         return replace(draft, confidence=material.confidence)
 
@@ -171,6 +173,7 @@ async def _stream(
             checked = await replies.read_beginning(beginning)
             if checked.has_own_words and checked.text != shown:
                 await on_progress(shown := checked.text)
+            await asyncio.wait([writing], timeout=_READ_EVERY_SECONDS)
         return await writing
     finally:
         writing.cancel()

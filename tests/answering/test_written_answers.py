@@ -192,6 +192,9 @@ async def test_one_question_back_is_allowed_and_its_reply_continues_the_first(de
     assert "What is the hotel cap?\nYou asked back: Which city" in chat.requests[2].user
     assert answer.text == "The hotel cap in Paris is 190 [1]."
 
+    chat.queue("Do you mean the cap of 140 or of 190?")
+    assert (await office.ask("What is the hotel cap?")).draft.manner is Manner.ASKED
+
     chat.queue("Which city?", "What is the hotel cap in Paris?", "Which currency?")
     await office.ask("What is the hotel cap?")
     assert "190" in (await office.follow_up("Paris")).text

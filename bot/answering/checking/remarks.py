@@ -44,10 +44,10 @@ def is_admission(sentence: str) -> bool:
     return bool(found and not re.search(r"\b(?:but|however|although)\b|;", text[found.end() :]))
 
 
-def is_remark(sentence: str, asked: Sequence[Figure] = ()) -> bool:
-    """A figure makes it a claim, unless the asker gave that figure."""
+def is_remark(sentence: str, known: Sequence[Figure] = ()) -> bool:
+    """A figure makes it a claim, unless it is one of those known."""
     stated = (figure for figure in find_figures(sentence) if not figure.incidental)
-    if any(not any(map(figure.is_given_by, asked)) for figure in stated):
+    if any(not any(map(figure.is_given_by, known)) for figure in stated):
         return False
     is_courtesy = bool(_COURTESY.fullmatch(sentence.replace("’", "'")))
     return is_courtesy or is_admission(sentence) or is_question(sentence)

@@ -101,7 +101,10 @@ class ReplyChecker:
     def _is_remark(self, part: Part) -> bool:
         if part.kind is Kind.CODE or (part.claimed and not is_admission(part.text)):
             return False
-        return is_remark(part.text, self._asked)
+        # "Do you mean the 2024 policy?" takes its figure from a source, and claims nothing.
+        lines = (line for source in self._sources for line in source.lines)
+        given = [each for line in lines for each in line.figures] if is_question(part.text) else []
+        return is_remark(part.text, [*self._asked, *given])
 
     async def _check(self, part: Part) -> Outcome:
         key = (part.claim, part.claimed)

@@ -182,7 +182,7 @@ def _rest_of_list(
         return []
     earlier = _items(before[::-1])[: _MOST_STEPS - 1]
     opening = [
-        each for each in before[: len(before) - len(earlier)][-1:] if each.reading[-1] == ":"
+        each for each in before[: len(before) - len(earlier)][-1:] if each.reading.endswith(":")
     ]
     return [*opening, *earlier, *_items(after)[: _MOST_STEPS - 1 - len(earlier)]]
 

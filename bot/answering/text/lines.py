@@ -79,8 +79,9 @@ class Source:
 
     @property
     def body(self) -> list[Line]:
-        """The lines that can be quoted."""
-        return [line for line in self.lines if line.kind not in (Kind.LABEL, Kind.HEADING)]
+        """The lines that can be quoted: headings only where there is nothing else."""
+        own = [line for line in self.lines if line.kind is not Kind.LABEL]
+        return [line for line in own if line.kind is not Kind.HEADING] or own
 
 
 def read_passages(passages: Sequence[Passage]) -> tuple[Source, ...]:

@@ -26,7 +26,9 @@ _FOREIGN_WORDS = frozenset(
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_UNSPACED}]+|[^\W\d_{_UNSPACED}]+|\d+")
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]").match
-_SUFFIX = re.compile(r"(?<=\w{3})(?:ations?|(?<=\w{4})als?|ing|ies|ied|ed|es|ly|ers?|e|ys?|(?<!s)s)$")
+_SUFFIX = re.compile(
+    r"(?<=\w{3})(?:ations?|(?<=\w{4})als?|ing|ies|ied|ed|es|ly|ers?|e|ys?|(?<!s)s)$"
+)
 _STEM_LETTERS = 6
 _NEGATION = re.compile(
     r"\b(?:not(?! only| just)|no(?![.,] ?\d|,|\W*$| matter)|never|cannot|none|neither|nobody"
