@@ -45,6 +45,16 @@ async def test_show_sources_is_private_and_checks_access_again(bot, slack, ann, 
     assert "Leave policy" not in refused
 
 
+async def test_show_sources_keeps_a_tables_rows_apart(bot, ann, general):
+    await bot.start()
+    await bot.put("caps.csv", "City,Hotel cap\nLisbon,110\nBerlin,140")
+    reply = await bot.ask(ann, general, "What is the hotel cap in Berlin?")
+
+    shown = await sources_shown_to(bot, ann, reply)
+
+    assert "> | City | Hotel cap |\n> | Lisbon | 110 |\n> *| Berlin | 140 |*" in shown
+
+
 async def test_someone_who_became_a_guest_is_no_longer_shown_the_sources(
     bot, slack, ann, bob, general
 ):

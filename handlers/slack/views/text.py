@@ -1,6 +1,7 @@
 """Text that stays text in Slack: it pings nobody, links nowhere and fits its block."""
 
 import re
+from collections.abc import Iterable
 from urllib.parse import quote
 
 from bot.words import clip
@@ -9,7 +10,7 @@ from handlers.markdown import Dialect, pieces
 # Slack allows 3,000, in a unit that it doesn't name.
 SECTION_SIZE = 2_800
 _LONGEST_URL = 1_000
-_SHORTEST_LINE = 20
+_QUOTING_SIZE = len("> \n> …")
 _ZERO_WIDTH = "\N{ZERO WIDTH SPACE}"
 _BROADCAST = re.compile(r"@(?=here|channel|everyone|group)", re.IGNORECASE)
 _UNSENDABLE = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff]")
@@ -32,17 +33,26 @@ def line(text: str, most_characters: int) -> str:
     return escape(shown)
 
 
+def passage_lines(passage: str) -> list[str]:
+    """Without a table's rule, or the headings that the passage's source line already names."""
+    lines = _HEADING.sub("", passage).splitlines()
+    return [each for each in lines if each.strip() and not _TABLE_RULE.fullmatch(each)]
+
+
 def excerpt(passage: str, most_characters: int) -> str:
-    """A passage as a quotation, line by line, less the headings that its source line names."""
-    shown: list[str] = []
-    for each in filter(str.strip, _HEADING.sub("", passage).splitlines()):
-        if most_characters < _SHORTEST_LINE:
-            shown[-1] += " …"
-            break
-        if not _TABLE_RULE.fullmatch(each):
-            shown.append(f"> {line(each, most_characters - len('>  …'))}")
-            most_characters -= size(shown[-1]) + 1
-    return "\n".join(shown)
+    """The start of a passage, as a quotation."""
+    room = most_characters - _QUOTING_SIZE
+    return quoted((line(each, room) for each in passage_lines(passage)), most_characters)
+
+
+def quoted(escaped_lines: Iterable[str], most_characters: int) -> str:
+    """The first line, and as many more as fit."""
+    text = ""
+    for each in escaped_lines:
+        if text and size(text) + size(each) + _QUOTING_SIZE > most_characters:
+            return f"{text}> …"
+        text += f"> {each}\n"
+    return text.rstrip()
 
 
 def link(url: str | None, label: str) -> str:
