@@ -9,7 +9,7 @@ from typing import Any
 import lancedb
 from lancedb.expr import col
 from lancedb.index import FTS, Bitmap, BTree, IvfSq
-from lancedb.query import BooleanQuery, MatchQuery, Occur
+from lancedb.query import MatchQuery
 
 from bot.access import DocumentVersion
 from bot.documents.content import Chunk
@@ -24,6 +24,7 @@ from bot.store.index_terms import STOP_WORDS, query_terms
 __all__ = ["Entry", "Hit", "Index", "IndexUnavailableError", "Reach", "drop_table"]
 
 _OPEN_ATTEMPTS = 4
+_WEIGHT_STEPS = 16
 # Every query scans the rows and the fragments written since the last optimize.
 _MOST_UNINDEXED_ROWS = 200
 _MOST_SMALL_COMMITS = 20
@@ -95,13 +96,13 @@ class Index:
 
     async def matching(self, texts: Sequence[WeightedText], reach: Reach, limit: int) -> list[Hit]:
         """The keyword leg. A score is the weighted sum of each text's BM25."""
-        clauses = [
-            (Occur.SHOULD, MatchQuery(query_terms(each.text), "terms", boost=each.weight))
-            for each in texts
-        ]
-        query = self._table.query().nearest_to_text(BooleanQuery(clauses))
+        # Weights are repetitions: a query of boosted clauses scores every row that has any of
+        # its words, while a plain one skips the hopeless and is several times faster.
+        steps = _WEIGHT_STEPS if len(texts) > 1 else 1
+        words = "".join(f"{query_terms(each.text)} " * round(each.weight * steps) for each in texts)
+        query = self._table.query().nearest_to_text(MatchQuery(words, "terms"))
         found = await self._search(query, reach, limit, "_score")
-        return _best_first([rows.to_hit(row, row["_score"]) for row in found])
+        return _best_first([rows.to_hit(row, row["_score"] / steps) for row in found])
 
     async def fetch(self, keys: Collection[ChunkKey], reach: Reach) -> list[Hit]:
         """Those of these chunks that exist and are within reach."""
