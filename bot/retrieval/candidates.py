@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from bot.access import Audience, DocumentVersion
 from bot.documents.document import Document
 from bot.retrieval.catalog import Catalog
-from bot.retrieval.fusion import Shares, fuse
+from bot.retrieval.fusion import fuse
 from bot.retrieval.legs import Leg
 from bot.retrieval.passage import Passage, Ranking
 from bot.retrieval.query import ChunkKey
@@ -39,9 +39,7 @@ async def confirm(hits: Collection[Hit], catalog: Catalog, reach: Reach) -> dict
     return _passages(hits, documents, reach)
 
 
-async def confirm_and_fuse(
-    legs: Sequence[Leg], shares: Shares, catalog: Catalog, reach: Reach
-) -> Candidates:
+async def confirm_and_fuse(legs: Sequence[Leg], catalog: Catalog, reach: Reach) -> Candidates:
     hits = [hit for leg in legs for hit in leg.hits]
     documents = await catalog.readable({hit.key.document_id for hit in hits}, reach.audience)
     confirmed = _passages(hits, documents, reach)
@@ -52,7 +50,7 @@ async def confirm_and_fuse(
     # The legs may have read the index just before a document's new version went in.
     is_overtaken = any(key.version < current.get(key.document_id, 0) for key in refused)
     return Candidates(
-        [replace(confirmed[key], score=score) for key, score in fuse(kept, shares).items()],
+        [replace(confirmed[key], score=score) for key, score in fuse(kept).items()],
         kept,
         frozenset(DocumentVersion(key.document_id, key.version) for key in refused),
         is_overtaken or (bool(refused) and any(map(_is_crowded_out, legs, kept))),

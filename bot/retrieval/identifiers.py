@@ -21,7 +21,7 @@ _IDENTIFIER = re.compile(
 
 
 def favour_exact_matches(question: str, passages: Sequence[Passage]) -> list[Passage]:
-    """Raises fused scores by the share of the question's identifiers that a passage has."""
+    """Raises scores by the share of the question's identifiers that a passage has."""
     wanted = _identifiers(question)
     if not wanted:
         return list(passages)

@@ -15,7 +15,7 @@ _IGNORED = frozenset(STOP_WORDS)
 
 
 def favour_close_words(question: str, passages: Sequence[Passage]) -> list[Passage]:
-    """Raises fused scores by the share of the question's words in a passage's best sentence."""
+    """Raises scores by the share of the question's words in a passage's best sentence."""
     wanted = _stems(question)
     if not wanted:
         return list(passages)

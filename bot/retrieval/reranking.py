@@ -1,4 +1,4 @@
-"""The cross-encoder's reading of the close candidates, weighed together with their fused scores.
+"""The cross-encoder's reading of the close candidates, weighed together with their scores so far.
 
 The cross-encoder sees only the question; the legs know the history and which words are rare.
 Together they rank better than either does alone.

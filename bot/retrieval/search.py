@@ -16,10 +16,11 @@ from bot.retrieval.diversity import diversify
 from bot.retrieval.duplicates import without_duplicates
 from bot.retrieval.expansion import MOST_CHUNKS, expand
 from bot.retrieval.filters import split_filters
-from bot.retrieval.fusion import FUSIONS
+from bot.retrieval.fusion import shortlist
 from bot.retrieval.glossary import apply_glossary
 from bot.retrieval.history import accepted_offer, history_texts
 from bot.retrieval.identifiers import favour_exact_matches
+from bot.retrieval.leg_scores import by_leg_scores
 from bot.retrieval.legs import Leg, Searcher, blended_vector
 from bot.retrieval.official import best_official, official_first
 from bot.retrieval.passage import Passage, Retrieval
@@ -103,7 +104,7 @@ class _Search:
         earlier = history_texts(history) if settings.blend_history else []
         candidates = await self._find(question, earlier, imagined)
         cited = await self._fetch(last_cited(history)) if settings.reuse_cited else {}
-        ranked = await self._rank(question, candidates.passages, cited)
+        ranked = await self._rank(question, candidates, cited)
         rankings = candidates.rankings()
         if settings.rerank:
             rankings.append(ranking("reranked", ranked))
@@ -127,12 +128,12 @@ class _Search:
     async def _find(
         self, question: str, earlier: Sequence[WeightedText], imagined: tuple[Sequence[str], str]
     ) -> Candidates:
-        searcher, shares = self.searcher, FUSIONS[self.settings.fusion]
+        searcher = self.searcher
         for _ in range(_MOST_ATTEMPTS):
             with self.stopwatch.stage("legs"):
                 legs = await asyncio.gather(*self._legs(searcher, question, earlier, *imagined))
             with self.stopwatch.stage("access"):
-                found = await confirm_and_fuse(legs, shares, self.catalog, searcher.reach)
+                found = await confirm_and_fuse(legs, self.catalog, searcher.reach)
             if not found.is_incomplete:
                 break
             reach = replace(searcher.reach, passed_over=searcher.reach.passed_over | found.refused)
@@ -168,11 +169,14 @@ class _Search:
         return legs
 
     async def _rank(
-        self, question: str, fused: Sequence[Passage], cited: Mapping[ChunkKey, Passage]
+        self, question: str, found: Candidates, cited: Mapping[ChunkKey, Passage]
     ) -> list[Passage]:
         settings = self.settings
+        ranked = shortlist(found.passages, self.searcher.depth)
+        if settings.leg_scores:
+            ranked = by_leg_scores(ranked, found.legs)
         with self.stopwatch.stage("sift"):
-            ranked = await asyncio.to_thread(self._sift, question, with_cited(fused, cited))
+            ranked = await asyncio.to_thread(self._sift, question, with_cited(ranked, cited))
         if settings.rerank:
             close = contenders(ranked, settings.rerank_candidates, settings.rerank_margin)
             also = [*cited, *(best_official(ranked, close) if settings.prefer_official else ())]
@@ -190,7 +194,7 @@ class _Search:
         return without_duplicates(ranked) if self.settings.remove_duplicates else ranked
 
     async def _hop(self, question: str) -> list[Passage]:
-        return await self._rank(question, (await self._find(question, (), ((), ""))).passages, {})
+        return await self._rank(question, await self._find(question, (), ((), "")), {})
 
     async def _assemble(self, ranked: Sequence[Passage]) -> list[Passage]:
         budget = TokenBudget(self.k * self.settings.tokens_per_passage)

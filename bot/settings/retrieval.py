@@ -39,8 +39,8 @@ class RetrievalSettings(Group):
     """The weight of the search by meaning. 0 turns it off."""
     keyword_weight: float = Field(default=1.0, ge=0, le=100)
     """The weight of the search by words. 0 turns it off."""
-    fusion: Literal["scores", "ranks"] = "scores"
-    """What the two searches are merged by: their scaled scores, or reciprocal ranks (RRF)."""
+    leg_scores: bool = True
+    """Reorder the shortlist that rank fusion picked by the two searches' own scores."""
     rerank: bool = True
     """Let the cross-encoder reorder the best candidates."""
     rerank_candidates: int = Field(default=12, ge=1, le=200)

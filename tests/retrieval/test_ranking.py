@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.retrieval.fusion import by_ranks, by_scores, fuse
+from bot.retrieval.fusion import fuse
 from bot.retrieval.legs import Leg
 from bot.store.index import Hit
 from tests.retrieval.library import UNRELATED
@@ -10,9 +10,8 @@ from tests.retrieval.library import UNRELATED
 WORDS_ONLY = {"vector_weight": 0, "rerank": False, "proximity": False}
 
 
-def leg(weight, floor=0.0, **scores):
-    hits = [Hit(name, None, score) for name, score in scores.items()]
-    return Leg("leg", weight, hits, floor=floor)
+def leg(weight, names):
+    return Leg("leg", weight, [Hit(name, None) for name in names])
 
 
 def read(retrieval):
@@ -20,18 +19,37 @@ def read(retrieval):
 
 
 def test_fused_scores_match_those_worked_by_hand():
-    legs = [leg(3, floor=2, a=12, b=4), leg(1, b=0.8, c=0.6)]
+    scores = fuse([leg(1, "ax"), leg(1, "bcdex")])
 
-    assert fuse(legs, by_scores) == pytest.approx({"a": 0.75, "b": 0.15 + 0.25, "c": 0.1875})
-    ranks = {"b": 0.75 * 61 / 62 + 0.25, "a": 0.75, "c": 0.25 * 61 / 62}
-    assert fuse(legs, by_ranks) == pytest.approx(ranks)
-    assert list(fuse(legs, by_ranks)) == ["b", "a", "c"]
+    assert scores["x"] == 1 / 62 + 1 / 65
+    assert list(scores) == list("xabcde")
+    assert fuse([leg(3, "a"), leg(1, "ba")]) == {"a": 3 / 61 + 1 / 62, "b": 1 / 61}
 
 
-@pytest.mark.parametrize("fusion", ["scores", "ranks"])
-async def test_the_heavier_leg_decides(library, fusion):
+async def test_a_clear_lead_on_one_leg_beats_a_better_average_rank(library):
+    await library.add(
+        {
+            "rare": "Zorblax quindle: see Ann.",
+            "near": "Staff get holiday leave, and ask a manager for vacation days.",
+            "nearer": "Holiday leave requests go to the manager.",
+        }
+    )
+    question = "holiday leave requests manager zorblax quindle"
+    plain = {"rerank": False, "proximity": False}
+
+    by_ranks = await library.search(question, leg_scores=False, **plain)
+    by_scores = await library.search(question, **plain)
+
+    assert tuple(each.key for each in by_ranks.passages) == by_ranks.rankings[-1].keys
+    assert by_scores.rankings == by_ranks.rankings
+    assert [each.document.title for each in by_ranks.passages] == ["nearer", "near", "rare"]
+    assert [each.document.title for each in by_scores.passages] == ["nearer", "rare", "near"]
+
+
+@pytest.mark.parametrize("leg_scores", [True, False])
+async def test_the_heavier_leg_decides(library, leg_scores):
     await library.add({"a": "Staff get 25 days of vacation.", "b": "Holiday lights go up soon."})
-    plain = {"rerank": False, "proximity": False, "fusion": fusion}
+    plain = {"rerank": False, "proximity": False, "leg_scores": leg_scores}
     question = "How much holiday time can employees take off?"
 
     assert await library.best(question, keyword_weight=0, **plain) == "a"
