@@ -23,6 +23,8 @@ from bot.store.index_terms import STOP_WORDS, query_terms
 
 __all__ = ["Entry", "Hit", "Index", "IndexUnavailableError", "Reach", "drop_table"]
 
+_LEAST_CACHE_BYTES = 96 * 2**20
+_CACHE_BYTES_A_ROW = 2_000
 _OPEN_ATTEMPTS = 4
 _WEIGHT_STEPS = 16
 # Every query scans the rows and the fragments written since the last optimize.
@@ -75,9 +77,12 @@ class Index:
     async def open(cls, uri: str, table: str, dimensions: int) -> "Index":
         """Open the table, creating it if it is new."""
         with _storage_errors():
-            # Any other interval would hide other processes' commits from this one.
-            connection = await lancedb.connect_async(uri, read_consistency_interval=timedelta(0))
+            connection = await _connect(uri, _LEAST_CACHE_BYTES)
             opened = await _open_table(connection, table, dimensions)
+            if (wanted := await opened.count_rows() * _CACHE_BYTES_A_ROW) > _LEAST_CACHE_BYTES:
+                connection.close()
+                connection = await _connect(uri, wanted)
+                opened = await _open_table(connection, table, dimensions)
             stored = (await opened.schema()).field("vector").type.list_size
         if stored != dimensions:
             raise BotError(
@@ -251,6 +256,13 @@ async def drop_table(uri: str, table: str) -> None:
     """Delete a table's files without reading them, so that a damaged one goes too."""
     with _storage_errors(), await lancedb.connect_async(uri) as connection:
         await connection.drop_table(table, ignore_missing=True)
+
+
+async def _connect(uri: str, cache_bytes: int) -> Any:
+    # Old versions' entries leave the caches only when those are full, by default at 7 GB.
+    session = lancedb.Session(cache_bytes, cache_bytes // 4)
+    # Any other interval would hide other processes' commits from this one.
+    return await lancedb.connect_async(uri, read_consistency_interval=timedelta(0), session=session)
 
 
 async def _open_table(connection: Any, name: str, dimensions: int) -> Any:
