@@ -10,6 +10,7 @@ from tests.fake_chat import FakeChat
 from tests.fake_slack import FakeSlack
 from tests.redis_server import RedisServer
 from tests.shared_data import ABSENT
+from tests.slack.harness import Bot
 from tests.terminal import Terminal
 from tests.web_site import WebSite
 
@@ -76,3 +77,26 @@ async def slack():
         yield server
     assert server.violations == []
     assert server.unfurls == []
+
+
+@pytest.fixture
+async def bot(slack, tmp_path):
+    """Not yet started."""
+    bot = Bot(slack, tmp_path / "data")
+    yield bot
+    await bot.stop()
+
+
+@pytest.fixture
+def ann(slack):
+    return slack.add_user("ann")
+
+
+@pytest.fixture
+def bob(slack):
+    return slack.add_user("bob")
+
+
+@pytest.fixture
+def general(slack, ann, bob):
+    return slack.add_channel("general", [ann, bob])

@@ -6,7 +6,6 @@ from bot.answering.answer import Question
 from bot.engine import Engine
 from bot.settings import Settings
 from tests.shelf import MEMBERS, put
-from tests.slack.conftest import ann, bob, bot, general  # noqa: F401
 
 
 class Desk:

@@ -1,7 +1,5 @@
 import pytest
 
-from tests.slack.conftest import ann, bob, bot  # noqa: F401
-
 
 @pytest.fixture
 def rita(slack):
@@ -10,7 +8,7 @@ def rita(slack):
 
 
 @pytest.fixture
-def general(slack, ann, bob, rita):  # noqa: F811
+def general(slack, ann, bob, rita):
     return slack.add_channel("general", [ann, bob, rita])
 
 

@@ -9,7 +9,6 @@ from bot.library import purging
 from bot.settings import Settings
 from tests.postgres_server import PostgresServer
 from tests.s3_server import S3Server
-from tests.slack.conftest import ann, bob, bot, general  # noqa: F401
 
 
 @pytest.fixture(scope="session")

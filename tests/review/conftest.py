@@ -1,9 +1,6 @@
 import pytest
 
 from tests.review.people import Team
-from tests.slack.conftest import ann, bob, bot
-
-__all__ = ["ann", "bob", "bot"]
 
 
 @pytest.fixture

@@ -1,1 +1,0 @@
-from tests.slack.conftest import bot  # noqa: F401
