@@ -10,11 +10,12 @@ COMPILE := $(BIN)/python -m compileall -q bot handlers
 run: .venv/.run
 	@$(BIN)/footnote start
 
+# Three test processes keep two cores busy, since many tests wait on a server.
 test: .venv/.test
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/pytest --numprocesses 2 --dist worksteal
+	$(BIN)/pytest --numprocesses 3 --dist worksteal
 
 docs: .venv/.test
 	$(BIN)/python -m tests.reference_pages

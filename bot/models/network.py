@@ -27,8 +27,6 @@ class Head(StrEnum):
     """A vector."""
     CLASSIFICATION = "classification"
     """A logit for each label."""
-    SPANS = "spans"
-    """A row for each token: the logits of an answer starting and ending there."""
 
 
 class ModelUnavailableError(BotError):

@@ -48,11 +48,7 @@ class Pretrained(torch.nn.Module):  # type: ignore[misc]
             self.text_tokenizer = self.model.tokenizer
             self.card = _embedder_card(name, self.model)
             return
-        if self.head is Head.CLASSIFICATION:
-            self.model = sentence_transformers.CrossEncoder(name, device=device).model.float()
-        else:
-            reader = transformers.AutoModelForQuestionAnswering.from_pretrained(name)
-            self.model = reader.float().to(device)
+        self.model = sentence_transformers.CrossEncoder(name, device=device).model.float()
         self.text_tokenizer = transformers.AutoTokenizer.from_pretrained(name)
         labels = [label for _, label in sorted(self.model.config.id2label.items())]
         self.card = Card(min(self.text_tokenizer.model_max_length, _MOST_TOKENS), labels)
@@ -66,10 +62,7 @@ class Pretrained(torch.nn.Module):  # type: ignore[misc]
             inputs["token_type_ids"] = types
         if self.head is Head.EMBEDDING:
             return self.model(inputs)["sentence_embedding"]
-        output = self.model(**inputs)
-        if self.head is Head.CLASSIFICATION:
-            return output.logits
-        return torch.stack([output.start_logits, output.end_logits], dim=-1)
+        return self.model(**inputs).logits
 
     def run(self, encodings: Sequence[Encoding]) -> list[Floats]:
         if not encodings:
@@ -80,10 +73,7 @@ class Pretrained(torch.nn.Module):  # type: ignore[misc]
                 self._padded([each.type_ids for each in encodings], 0),
                 self._padded([each.attention_mask for each in encodings], 0),
             )
-        rows = list(np.asarray(outputs.cpu(), dtype=np.float32))
-        if self.head is Head.SPANS:
-            return [row[: len(each)] for row, each in zip(rows, encodings, strict=True)]
-        return rows
+        return list(np.asarray(outputs.cpu(), dtype=np.float32))
 
     def network(self) -> Network:
         return Network(self.card, self.tokenizer, self.run, _BATCH_SIZE)

@@ -138,10 +138,6 @@ class Index:
         texts = found["embedded"].to_pylist()
         return dict(zip(texts, vectors.reshape(-1, self._dimensions), strict=True))
 
-    async def is_empty(self) -> bool:
-        with _storage_errors():
-            return not await self._table.count_rows()
-
     async def versions(self) -> dict[DocumentVersion, int]:
         """How many chunks each document version has here."""
         counts = await self._count_by(["doc", "version"])

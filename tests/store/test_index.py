@@ -39,7 +39,7 @@ def stored_bytes(folder):
 
 
 async def test_an_empty_index_finds_nothing(index):
-    assert await index.is_empty()
+    assert await index.versions() == {}
     assert await matching(index, "leave") == await nearest(index) == []
     assert await index.versions() == await index.vectors_of(["a"]) == {}
 
@@ -77,7 +77,7 @@ async def test_a_new_version_sits_beside_the_old_until_it_is_the_one_kept(index)
     assert await index.versions() == {a2: 1, b1: 1}
     await index.remove(["a"])
     assert await index.versions() == {b1: 1}
-    assert not await index.is_empty()
+    assert await index.versions()
 
 
 async def test_chunks_and_vectors_come_back_as_they_were_put(index):
