@@ -1,12 +1,9 @@
 import os
-from functools import cache
 
 import pytest
 import yaml
 
 from bot.engine import Engine
-from bot.models import onnx_runtime
-from bot.models.onnx_runtime import open_exported
 from bot.settings import Settings
 from handlers.packaged import packaged
 from tests.fake_chat import FakeChat
@@ -26,19 +23,6 @@ def _no_outside_settings(request, monkeypatch):
     if not request.node.get_closest_marker("real_server"):
         for name in [name for name in os.environ if name.startswith(_OURS)]:
             monkeypatch.delenv(name)
-
-
-@pytest.fixture(autouse=True, scope="session")
-def _models_loaded_once():
-    """Each test has an engine of its own, and loading its models would be much of the test."""
-    opened = cache(lambda folder, _written_at: open_exported(folder))
-
-    def open_once(folder):
-        return opened(folder, (folder / onnx_runtime.GRAPH_FILE).stat().st_mtime_ns)
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(onnx_runtime, "open_exported", open_once)
-        yield
 
 
 @pytest.hookimpl(wrapper=True)
