@@ -4,6 +4,8 @@ import pytest
 import yaml
 
 from bot.engine import Engine
+from bot.models.loading import load_network
+from bot.models.network import Head
 from bot.settings import Settings
 from handlers.packaged import packaged
 from tests.fake_chat import FakeChat
@@ -79,8 +81,14 @@ async def slack():
     assert server.unfurls == []
 
 
+@pytest.fixture(scope="session")
+def _entailment_fetched():
+    """A job may be the first to need it, and its download would outlast a test's patience."""
+    load_network(Settings().entailment_model, Head.CLASSIFICATION)
+
+
 @pytest.fixture
-async def bot(slack, tmp_path):
+async def bot(slack, tmp_path, _entailment_fetched):
     """Not yet started."""
     bot = Bot(slack, tmp_path / "data")
     yield bot
