@@ -15,6 +15,7 @@ _LABEL = r"(?:\^|(?:sources?|passages?) )?"
 _ONE = rf"[\[【]{_LABEL}{_RANGE}(?: ?[,;] ?{_LABEL}{_RANGE})*[\]】]"
 _WRITTEN_RUN = re.compile(rf"(?P<space>[ \t]?)(?<!\\)(?P<run>{_ONE}(?:(?:, ?| )?{_ONE})*)", re.I)
 _FINISHED_RUN = re.compile(r"(?<![A-Za-z0-9_\\\])])(?:\[\d{1,3}\])+")
+_ESCAPED = re.compile(r"\\\[([^\\\]\n]{1,60})\\\]")
 _SUBSCRIPTED = re.compile(r"(?<![^\s(])[A-Za-z_]\w*(?:\.\w+)*(?:\(\))?$", re.ASCII)
 _LOOKS_LIKE_CODE = re.compile(r".*(?:[_(]|\w\.\w|[a-z][A-Z]).*|\w|rows?|arg[sv]|arr(?:ay)?")
 
@@ -39,13 +40,19 @@ def cited_numbers(text: str) -> tuple[int, ...]:
 
 
 def renumber(text: str, citations: Sequence[int]) -> str:
-    """Turn rank numbers into places in `citations`, counted from 1."""
+    """Turn rank numbers into places in `citations`, counted from 1.
+
+    A source's own `[12]` becomes `(12)`: once shown, nothing else would tell it from a marker.
+    """
     shown = {str(n): str(place) for place, n in enumerate(citations, 1)}
 
     def renumber_run(run: re.Match[str]) -> str:
         return re.sub(r"\d+", lambda n: shown.get(n[0], n[0]), run[0])
 
-    return outside_code(text, lambda prose: _FINISHED_RUN.sub(renumber_run, prose))
+    def for_people(prose: str) -> str:
+        return _ESCAPED.sub(r"(\1)", _FINISHED_RUN.sub(renumber_run, prose))
+
+    return outside_code(text, for_people)
 
 
 def without_markers(text: str) -> str:

@@ -30,6 +30,13 @@ def test_ask_cites_its_passage_and_declines_what_is_not_covered(footnote):
     assert len(footnote("search", "caps", "-k", 2, "--json").row["passages"]) == 2
 
 
+def test_a_sources_own_references_do_not_look_like_citations(footnote, tmp_path):
+    (tmp_path / "permit.md").write_text("The permit fee is 40 euros, paid with form [5] MV-44.")
+    footnote("add", "permit.md")
+
+    assert "with form (5) MV-44. [1]" in footnote("ask", "What is the permit fee?").out
+
+
 def test_a_batch_uses_history_repeats_ids_and_names_its_bad_lines(footnote, tmp_path):
     history = [{"question": "What is the hotel cap in Berlin?", "answer": "140 euros."}]
     lines = [
