@@ -13,6 +13,7 @@ from bot.documents.readers.metadata import short_text
 from bot.documents.readers.outline import Outline, one_line, raised
 from bot.documents.readers.properties import office_content, xml_part
 from bot.documents.readers.raw import RawFile, check_pages
+from bot.documents.readers.sheet import is_figure
 from bot.settings.reading import ReadingSettings
 
 Node = dict[str, Any]
@@ -89,9 +90,9 @@ class _Writer:
                 continue
             match node["type"]:
                 case "heading":
-                    self.outline.heading(self._text(node), node["level"])
+                    self._add_heading(node, node["level"])
                 case "paragraph" if self._bold_headings and _is_bold_line(node):
-                    self.outline.heading(self._text(node), _BOLD_HEADING_LEVEL)
+                    self._add_heading(node, _BOLD_HEADING_LEVEL)
                 case "table":
                     self._add_table(node)
                 case "text_box":
@@ -125,6 +126,10 @@ class _Writer:
             if item.get("nested"):
                 yield from self._list_lines(item["nested"], depth + 1)
 
+    def _add_heading(self, node: Node, level: int) -> None:
+        self.outline.heading(self._text(node), level)
+        self._header = []
+
     def _add_box(self, nodes: list[Node]) -> None:
         """A chart arrives as lines of `series: 1, 2`, whose values a table ties to categories."""
         lines = [_plain(node).partition(": ") for node in nodes]
@@ -149,8 +154,8 @@ class _Writer:
                 waiting.append([self._cell(cell) for cell in row])
         if waiting:
             # Long tables are often typed as several, of which only the first has the header.
-            first = waiting[0]
-            if len(first) == len(self._header) and first[0].text.strip().isdigit():
+            label = waiting[0][0].text.strip()
+            if len(waiting[0]) == len(self._header) and label.isdigit() and is_figure(label):
                 waiting.insert(0, self._header)
             self._header = waiting[0]
             add_grid(self.outline, waiting)

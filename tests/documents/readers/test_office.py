@@ -1,3 +1,5 @@
+import pytest
+
 from tests.documents.readers.samples import content_of, docx, paragraph, pptx, refusal_of, texts
 
 
@@ -58,6 +60,21 @@ def test_a_table_inside_a_frame_is_a_table_of_its_own():
         "Caps:",
         "| City | Cap |\n|-|-|\n| Rome | 150 |",
     ]
+
+
+@pytest.mark.parametrize(
+    ("between", "label", "header"),
+    [
+        (paragraph("Continued."), "2", "| No | City |"),
+        (paragraph("Steps", "Heading1"), "2", "| 2 | Oslo |"),
+        (paragraph("By year."), "2024", "| 2024 | Oslo |"),
+    ],
+    ids=["numbered rows", "under a heading", "a year"],
+)
+def test_only_a_table_that_carries_on_borrows_the_last_header(between, label, header):
+    first = table(row("No", "City"), row("1", "Rome"))
+    body = first + between + table(row(label, "Oslo"), row("3", "Bern"))
+    assert texts(content_of("a.docx", docx(body)))[-1].startswith(header)
 
 
 def test_slides_keep_their_numbers_and_notes_and_hidden_ones_are_named():
