@@ -12,6 +12,7 @@ from bot.documents.readers.slack_markup import plain_text
 from bot.documents.readers.slack_thread import ThreadMessage, read_thread
 from bot.documents.sources.source import Failed, Found
 from bot.settings.reading import ReadingSettings
+from bot.words import count
 
 Record = dict[str, Any]
 
@@ -68,11 +69,15 @@ def read_export(
             yield Failed(f"{source}/{folder}", str(error))
             continue
         messages: list[Record] = []
+        unread: dict[str, str] = {}
         for day in days:
             try:
                 messages += records(day)
             except UnreadableError as error:
-                yield Failed(f"{source}/{day}", str(error))
+                unread[day] = str(error)
+        if unread:
+            # Under the conversation's name, so that its earlier threads aren't taken to be gone.
+            yield Failed(f"{source}/{folder}", _left_out(unread))
         channel = "direct-message" if by_folder[folder][0][0] == "dms.json" else folder
         for ts, thread in _threads(messages, names):
             yield Found(
@@ -88,6 +93,11 @@ def _records(data: bytes, name: str) -> list[Record]:
     if not isinstance(value, list):
         raise UnreadableError(f"The export's {name} is damaged. Export it from Slack again.")
     return [record for record in value if isinstance(record, dict)]
+
+
+def _left_out(unread: dict[str, str]) -> str:
+    day, cause = next(iter(unread.items()))
+    return f"I left out {count(len(unread), 'day')} of it, starting with {day}. {cause}"
 
 
 def _days_by_folder(archive: Archive, root: str) -> dict[str, list[str]]:

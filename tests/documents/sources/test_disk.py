@@ -102,6 +102,20 @@ async def test_an_unzipped_slack_export_keeps_its_private_channels_private(folde
     assert list((await folder.read()).values()) == ["unchanged"] * 2
 
 
+async def test_a_damaged_day_of_a_slack_export_withdraws_no_thread(folder, tmp_path):
+    export = {
+        "channels.json": '[{"id": "C1", "name": "ops"}]',
+        "ops/2026-01-01.json": '[{"ts": "1.0", "text": "Parking is free."}]',
+        "ops/2026-01-02.json": '[{"ts": "2.0", "text": "Lunch is at noon."}]',
+    }
+    write(tmp_path, {"e.zip": zipped(export)})
+    await folder.read()
+    write(tmp_path, {"e.zip": zipped(export | {"ops/2026-01-01.json": "[{"})})
+
+    assert await folder.read() == {"e.zip/ops": "failed", "e.zip/ops/2.0": "found"}
+    assert "2026-01-01.json is damaged" in folder.items["e.zip/ops"].error
+
+
 async def test_an_empty_argument_does_not_mean_the_current_folder(sources):
     assert "Name a file" in (await only_item(sources.from_terminal(""))).error
 
