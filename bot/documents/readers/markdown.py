@@ -14,8 +14,8 @@ _FRONT_MATTER = re.compile(
 )
 _IMAGE = re.compile(r"!\[([^\[\]]*)\]\([^()]*\)")
 _LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
-_COMMENT = re.compile(r"<!--[^<]*?-->")
 _CODE_SPAN = re.compile(r"(`[^`\n]+`)")
+_CODE_SPAN_OR_COMMENT = re.compile(rf"{_CODE_SPAN.pattern}|<!--(?:(?!<!--).)*?-->", re.DOTALL)
 _ENTITY = re.compile(r"&#?\w{2,8};")
 _HEADING_MARKUP = re.compile(r"\*\*|`|\{#[\w-]+\}$|</?(?:a|span|img|b|em|code)\b[^<>]*>")
 _QUOTE_MARK = re.compile(r"^ {0,3}(?:> ?)+", re.MULTILINE)
@@ -125,8 +125,8 @@ def table_cells(line: str) -> list[str]:
 
 def _inline(text: str) -> str:
     """Without comments and the addresses of pictures. Code spans are left as they are."""
-    parts = _CODE_SPAN.split(text)
+    parts = _CODE_SPAN.split(_CODE_SPAN_OR_COMMENT.sub(r"\1", text))
     for index in range(0, len(parts), 2):
-        shown = _IMAGE.sub(r"\1", _COMMENT.sub("", parts[index]))
+        shown = _IMAGE.sub(r"\1", parts[index])
         parts[index] = _ENTITY.sub(lambda found: unescape(found[0]), shown)
     return "".join(parts)

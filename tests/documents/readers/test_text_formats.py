@@ -43,6 +43,11 @@ def test_markdown_sections_nest_and_a_comment_in_code_is_no_heading():
     ]
 
 
+def test_a_markdown_comment_is_left_out_whatever_it_holds_unless_it_is_code():
+    text = "Ask.<!-- was <20\ndays --> Then<!-- run `x` --> type `<!-- a -->`."
+    assert texts(read_markdown(text, "a")) == ["Ask. Then type `<!-- a -->`."]
+
+
 def test_the_first_of_several_equal_headings_is_not_the_title():
     assert read_markdown("## Leave\nA.\n## Pay\nB.", "handbook").title == "handbook"
 
