@@ -102,8 +102,9 @@ def text_format(raw: RawFile, text: str) -> str:
     served = _BY_MEDIA_TYPE.get((raw.media_type or "").partition(";")[0].strip().lower())
     start = text[:4096]
     is_page = bool(_PAGE.match(start))
-    # An address such as wiki/report.pdf or blob/main/app.py often leads to a page about the file.
-    if served == "html" and is_web_address(raw.name) and named not in _BINARY and is_page:
+    # An address such as index.php or blob/main/app.py leads to a page, and not to that file.
+    is_markup = is_page or (named == "code" and start.lstrip().startswith("<"))
+    if served == "html" and is_web_address(raw.name) and named not in _BINARY and is_markup:
         return "html"
     if named in _BINARY:
         if is_page:

@@ -83,6 +83,7 @@ def test_colour_codes_and_invisible_characters_are_dropped():
         ("caps.csv", xlsx({"Caps": [["a", "b"]]}), "xlsx"),
         ("export.xls", "<html><body><table><tr><td>a<td>b</table>", "html"),
         ("https://a.example/blob/main/app.py?x=1", "<!doctype html><p>Hello.", "html"),
+        ("https://a.example/index.php", "<title>Hi</title><p>Hello.", "html"),
         ("message", "From: a@example.com\nSubject: Hi\nMIME-Version: 1.0\n\nHello.", "email"),
         ("notes", "# Notes\n\nHello.", "markdown"),
         ("data", '{"a": 1}', "json"),
