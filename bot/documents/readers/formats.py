@@ -29,7 +29,7 @@ _EXTENSIONS = {
     "yaml": "yaml yml",
     "email": "eml",
     # Documents with no reader are opened all the same, so that the receipt can say what to do.
-    "other": "doc xls ppt msg rtf odt ods odp",
+    "other": "doc xls ppt msg rtf odt ods odp pages numbers epub",
     "code": "py pyi js jsx mjs cjs ts tsx go rs java kt kts scala c h cc cpp cxx hpp cs swift m rb "
     "php pl lua r jl dart ex exs erl hs clj sh bash zsh ps1 bat sql tf hcl proto graphql gradle "
     "groovy vue svelte css scss toml ini cfg conf xml",
@@ -39,6 +39,7 @@ _BY_NAME = {
     **dict.fromkeys(("readme", "changelog", "contributing", "license", "notice", "faq"), "text"),
     **dict.fromkeys(("makefile", "dockerfile", "jenkinsfile", "justfile", "codeowners"), "code"),
 }
+# Office leaves a ~$ file beside each document that is open.
 _GENERATED = re.compile(r"^~\$|^\._|\.min\.(js|css)$|-lock\.(json|yaml)$")
 _BY_MEDIA_TYPE = {
     "text/html": "html",

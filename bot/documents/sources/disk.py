@@ -11,25 +11,22 @@ from pathlib import Path, PurePath
 
 from bot.documents.parsing import Parser
 from bot.documents.readers import RawFile, is_readable_name
-from bot.documents.readers.raw import MEGABYTE
+from bot.documents.readers.raw import check_size
 from bot.documents.sources.revisions import Earlier, Revision, read_revision
 from bot.documents.sources.source import Failed, Item, Origin
 from bot.errors import BotError
+from bot.settings.reading import ReadingSettings
 
 _DEPENDENCY_FOLDERS = frozenset(
     {"node_modules", "bower_components", "site-packages", "venv", "__pycache__", "__MACOSX"}
 )
-# These have no reader, but someone meant them to be read: trying them tells how to convert them.
-_CONVERTIBLE = (
-    ".doc", ".xls", ".ppt", ".rtf", ".odt", ".ods", ".odp", ".pages", ".numbers", ".msg", ".epub",
-)  # fmt: skip
 _DELETED = "The file was deleted or moved."
 
 
 @dataclass(frozen=True, slots=True)
 class FileReader:
     parser: Parser
-    max_file_mb: int
+    settings: ReadingSettings
 
     async def read(
         self, path: Path, source: str, earlier: Earlier, url: str | None = None
@@ -51,7 +48,7 @@ class FileReader:
             return self._pack(path), status.st_dev
         if not stat.S_ISREG(status.st_mode):
             raise BotError("This isn't a regular file. Save its contents to one and add that.")
-        self._check_size(status.st_size)
+        check_size(status.st_size, self.settings)
         return path.read_bytes(), status.st_dev
 
     def _pack(self, export: Path) -> bytes:
@@ -60,19 +57,12 @@ class FileReader:
         with zipfile.ZipFile(packed, "w") as archive:
             for path in sorted([*export.glob("*.json"), *export.glob("*/*.json")]):
                 if path.is_file() and path.resolve().is_relative_to(export.resolve()):
-                    self._check_size(path.stat().st_size)
+                    check_size(path.stat().st_size, self.settings)
                     # A bare ZipInfo has a fixed date, so the same files give the same bytes.
                     member = zipfile.ZipInfo(printable(path.relative_to(export).as_posix()))
                     archive.writestr(member, path.read_bytes(), zipfile.ZIP_DEFLATED)
-                    self._check_size(packed.tell())
+                    check_size(packed.tell(), self.settings)
         return packed.getvalue()
-
-    def _check_size(self, size_bytes: int) -> None:
-        if size_bytes > self.max_file_mb * MEGABYTE:
-            raise BotError(
-                f"The file is over the limit of {self.max_file_mb:g} MB. "
-                "Split it, or raise FOOTNOTE_MAX_FILE_MB."
-            )
 
 
 @dataclass(frozen=True, slots=True)
@@ -140,9 +130,8 @@ def is_document(relative: PurePath) -> bool:
     """Whether a file that was met in a folder or repository is worth reading."""
     return (
         not any(_is_skipped_folder(part) for part in relative.parts[:-1])
-        # Office leaves a ~$ file beside each document that is open.
-        and not relative.name.startswith((".", "~$"))
-        and (is_readable_name(relative.name) or relative.suffix.lower() in _CONVERTIBLE)
+        and not relative.name.startswith(".")
+        and is_readable_name(relative.name)
     )
 
 
@@ -195,6 +184,7 @@ def _walk(root: Path) -> tuple[list[Path], list[Failed]]:
 
 def _is_file_within(entry: os.DirEntry[str], root: Path) -> bool:
     if not entry.is_symlink():
+        # Any other empty file is reported, but this one is meant to be empty.
         if entry.name == "__init__.py" and entry.stat().st_size == 0:
             return False
         return entry.is_file()

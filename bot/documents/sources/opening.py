@@ -29,7 +29,7 @@ class Sources:
         self._max_pages = settings.max_site_pages
         self._parser = Parser(settings)
         self._fetcher = Fetcher(settings)
-        self._files = FileReader(self._parser, settings.max_file_mb)
+        self._files = FileReader(self._parser, settings)
         self._pages = PageReader(self._fetcher, self._parser)
         self._git = Git(settings.parse_timeout_seconds)
 

@@ -111,6 +111,7 @@ def test_the_type_is_told_from_the_content(name, data, kind):
         ("a.docx", docx("<w:p><w:r"), "damaged"),
         ("a.doc", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "Save it as DOCX"),
         ("a.odt", zipped({"mimetype": "x", "content.xml": "<a/>"}), "OpenDocument"),
+        ("a.zip", zipped({"a.pages": zipped({"Index/Document.iwa": "x"})}), "iWork"),
         ("a.zip", zipped({"logo.png": "x"}), "no document"),
     ],
     ids=lambda value: value if isinstance(value, str) else "bytes",
