@@ -6,9 +6,9 @@ from itertools import zip_longest
 
 from bot.documents.chunking.budget import Budget
 from bot.documents.chunking.pieces import PROSE, Piece, break_up, fill
+from bot.documents.table_rows import row_cells
 
 _RULE = re.compile(r"[|:\s]*-[-|:\s]*")
-_CELL_EDGE = re.compile(r"(?<!\\)\|")
 
 
 def table_pieces(table: str, room: int, budget: Budget) -> Iterator[Piece]:
@@ -18,7 +18,7 @@ def table_pieces(table: str, room: int, budget: Budget) -> Iterator[Piece]:
         return
     header = f"\n\n{lines[0]}\n{lines[1]}"
     header_size = budget.size(header)
-    names = _cells(lines[0])
+    names = row_cells(lines[0])
     waiting: list[Piece] = []
 
     def under_header() -> Iterator[Piece]:
@@ -39,17 +39,12 @@ def table_pieces(table: str, room: int, budget: Budget) -> Iterator[Piece]:
             named.update(range(len(names)))
         else:
             yield from under_header()
-            cells = _cells(line)
+            cells = row_cells(line)
             named.update(index for index, cell in enumerate(cells) if cell)
             yield from _long_row(names, cells, room, budget)
     yield from under_header()
     if unused := [name for index, name in enumerate(names) if name and index not in named]:
         yield from break_up("\n\n" + ", ".join(unused), PROSE, room, budget)
-
-
-def _cells(line: str) -> list[str]:
-    inner = line.strip().removeprefix("|").removesuffix("|")
-    return [cell.strip() for cell in _CELL_EDGE.split(inner)]
 
 
 def _long_row(names: list[str], cells: list[str], room: int, budget: Budget) -> Iterator[Piece]:

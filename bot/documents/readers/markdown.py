@@ -8,6 +8,7 @@ from bot.documents.content import BlockKind, Content
 from bot.documents.readers.metadata import iso_date, short_text, tags_of
 from bot.documents.readers.outline import Outline, clean
 from bot.documents.readers.text import unwrap
+from bot.documents.table_rows import row_cells
 
 _FRONT_MATTER = re.compile(
     r"\s*(---|\+\+\+)[ \t]*\n(.{0,20000}?)\n(?:\1|\.\.\.)[ \t]*(?:\n|$)", re.S
@@ -25,7 +26,6 @@ _HTML = re.compile(
     r"pre|section|span|style|summary|table|tbody|td|tr|ul)[\s/>])",
     re.IGNORECASE,
 )
-_CELL_EDGE = re.compile(r"(?<!\\)\|")
 _DATE_KEYS = ("updated", "last_updated", "lastmod", "last_modified_at", "modified", "date")
 _KNOWN_KEYS = {"title", "author", "authors", "tags", "keywords", *_DATE_KEYS}
 _LAYOUT_KEY = re.compile(r"layout|slug|id|weight|permalink|draft|toc|template|(sidebar|nav|hide).*")
@@ -103,7 +103,7 @@ def _add_markdown(outline: Outline, text: str) -> None:
                 outline.add(token.content, BlockKind.CODE)
             case "table_open":
                 header, _, *rows = f"{_inline(source)}\n".split("\n")
-                outline.table(table_cells(row) for row in (header, *rows))
+                outline.table(_cells(row) for row in (header, *rows))
             case "html_block" if _HTML.match(source):
                 from bot.documents.readers.html import add_html
 
@@ -118,9 +118,8 @@ def _add_markdown(outline: Outline, text: str) -> None:
                 outline.add(unwrap(_inline(source).split("\n")))
 
 
-def table_cells(line: str) -> list[str]:
-    inner = line.strip().removeprefix("|").removesuffix("|")
-    return [cell.strip().replace("\\|", "|") for cell in _CELL_EDGE.split(inner)]
+def _cells(row: str) -> list[str]:
+    return [cell.replace("\\|", "|") for cell in row_cells(row)]
 
 
 def _inline(text: str) -> str:
