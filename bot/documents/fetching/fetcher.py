@@ -121,12 +121,9 @@ class Fetcher:
                     _header(response, "ETag"),
                     _header(response, "Last-Modified"),
                 )
-        if retry and response.status in (429, 503):
-            with contextlib.suppress(ValueError):
-                wait_seconds = int(response.headers.get("Retry-After", ""))
-                if wait_seconds <= _MAX_RETRY_AFTER_SECONDS:
-                    await asyncio.sleep(wait_seconds)
-                    return await self._get(url, headers, retry=False)
+        if retry and (wait_seconds := _short_wait_seconds(response)) is not None:
+            await asyncio.sleep(wait_seconds)
+            return await self._get(url, headers, retry=False)
         raise StatusError(response.status)
 
     async def _body(self, response: aiohttp.ClientResponse) -> bytes:
@@ -187,6 +184,15 @@ def _public_socket(address_info: tuple[Any, ...]) -> socket.socket:
         # The same text every time: aiohttp keeps the type only when all attempts fail alike.
         raise _PrivateAddressError("not a public address")
     return socket.socket(family, kind, protocol)
+
+
+def _short_wait_seconds(response: aiohttp.ClientResponse) -> int | None:
+    """How long a busy server asks to be left alone, if that is worth waiting for."""
+    if response.status in (429, 503):
+        with contextlib.suppress(ValueError):
+            seconds = int(response.headers.get("Retry-After", ""))
+            return seconds if seconds <= _MAX_RETRY_AFTER_SECONDS else None
+    return None
 
 
 def _header(response: aiohttp.ClientResponse, name: str) -> str | None:

@@ -80,9 +80,8 @@ def _is_furniture(element: HtmlElement, whole: int, in_main: bool) -> bool:
     if tag == "button":
         return element.get("aria-expanded") is None and _length(element) < 20
     if tag == "a":
-        return (element.get("href") or "").startswith("#") and element.text_content().startswith(
-            "Skip to"
-        )
+        is_within_page = (element.get("href") or "").startswith("#")
+        return is_within_page and element.text_content().startswith("Skip to")
     if tag not in ("div", "ul", "ol", "section", "header", "footer", "aside", "td", "table", "p"):
         return False
     names = f"{element.get('id') or ''} {element.get('class') or ''}"

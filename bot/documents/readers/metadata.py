@@ -58,7 +58,9 @@ def _checked(year: int, month: int, day: int) -> str | None:
 
 def short_text(value: object) -> str | None:
     """A title or a name, where the value is one."""
-    return one_line(value)[:_LONGEST_VALUE] or None if isinstance(value, str) else None
+    if not isinstance(value, str):
+        return None
+    return one_line(value)[:_LONGEST_VALUE] or None
 
 
 def tags_of(value: object) -> tuple[str, ...]:

@@ -17,7 +17,7 @@ from bot.documents.readers.outline import Outline
 from bot.documents.readers.pdf_lines import page_text
 from bot.documents.readers.pdf_margins import without_running_lines
 from bot.documents.readers.pdf_paragraphs import finish_sentence, paragraphs
-from bot.documents.readers.pdf_parts import UNMAPPED, Line, Part
+from bot.documents.readers.pdf_parts import Line, Part
 from bot.documents.readers.pdf_tables import with_tables
 from bot.documents.readers.pdf_writer import PageWriter
 from bot.documents.readers.raw import ENCRYPTED, RawFile, UnreadableError, check_pages
@@ -27,6 +27,8 @@ _LONGEST_STAMP = 120
 """A scan can carry this many characters of real text, such as a scanner's stamp."""
 _FEWEST_PAGES_WITH_A_COVER = 4
 _NO_TEXT_LAYER = "no text layer"
+_GARBLED = re.compile("[\x00-\x1f\ue000-\uf8ff\ufffd]")
+"""What a font with no map to Unicode gives. A page that is mostly this is read as a scan."""
 
 
 @dataclass(slots=True)
@@ -90,7 +92,7 @@ def _read_page(page: Any, number: int, pages: _Pages, settings: ReadingSettings)
     found = page_text(page)
     pages.parts[number], pages.heights[number] = found.parts, found.height
     text = "".join(line.text for line in found.lines)
-    if len(re.findall(f"[{UNMAPPED}-\x1f\ue000-\uf8ff\ufffd]", text)) * 2 > len(text):
+    if len(_GARBLED.findall(text)) * 2 > len(text):
         pages.parts[number], text = [], ""
     else:
         pages.lines += found.lines

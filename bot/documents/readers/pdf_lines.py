@@ -12,9 +12,9 @@ from typing import Any
 import pypdfium2.raw as pdfium
 
 from bot.documents.readers.outline import raised
+from bot.documents.readers.pdf_grids import Grid, page_grids
 from bot.documents.readers.pdf_parts import UNMAPPED, Box, Line, Part, Span, Table, Word
 from bot.documents.readers.pdf_ruled import ruled_table
-from bot.documents.readers.pdf_rules import Grid, page_grids
 
 _WORD = re.compile(r"[^\s\x02]+\x02?")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")

@@ -70,11 +70,11 @@ def finish_sentence(
     if _FINISHED.search(last.text) or LIST_MARKER.match(first.text):
         return
     for count, line in enumerate(rest[:_MOST_MOVED_LINES]):
-        ends = _FINISHED.search(line.text) and len(line.text)
-        if end := next(sentence_ends(line.text), ends):
+        line_end = len(line.text) if _FINISHED.search(line.text) else None
+        if end := next(sentence_ends(line.text), line_end):
             head, tail = line.text[:end], line.text[end:].strip()
             begun += [*rest[:count], replace(line, spans=(Span(head, line.box),))]
-            rest[: count + 1] = [replace(line, spans=(Span(tail, line.box),))] * bool(tail)
+            rest[: count + 1] = [replace(line, spans=(Span(tail, line.box),))] if tail else []
             if not rest:
                 del next_page[0]
             return

@@ -4,8 +4,8 @@ from collections import defaultdict
 from itertools import pairwise
 
 from bot.documents.readers.grid import Cell, flattened
+from bot.documents.readers.pdf_grids import Grid, Place
 from bot.documents.readers.pdf_parts import HYPHEN, UNMAPPED, Table, Word
-from bot.documents.readers.pdf_rules import Grid, Place
 from bot.documents.readers.sheet import is_figure
 from bot.documents.readers.text import is_unspaced
 

@@ -153,15 +153,13 @@ def _is_real(table: Table, drawn: str) -> bool:
     """
     rows = [row for row in ([_letters(cell) for cell in row] for row in table.rows) if any(row)]
     cells = [cell for row in rows for cell in row if cell]
-    if sum(sum(map(bool, row)) > 1 for row in rows) < 2 or Counter("".join(cells)) != Counter(
-        drawn
-    ):
+    divided_rows = sum(sum(map(bool, row)) > 1 for row in rows)
+    if divided_rows < 2 or Counter("".join(cells)) != Counter(drawn):
         return False
-    lengths = [len(cell) for cell in cells]
     if reads_as_prose([cell for row in table.rows for cell in row if cell]):
         return False
     if sum("".join(row) in drawn for row in rows) >= len(rows) * 0.7:
         return True
     is_full = len(cells) >= sum(map(len, rows)) * 0.7
     is_intact = sum(cell in drawn for cell in cells) >= len(cells) * 0.9
-    return len(cells) >= 6 and is_full and is_intact and median(lengths) <= 20
+    return len(cells) >= 6 and is_full and is_intact and median(map(len, cells)) <= 20

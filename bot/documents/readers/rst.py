@@ -57,11 +57,12 @@ class _Reader:
         over = len(lines) > 2 and lines[0] == lines[2] and bool(_ADORNMENT.fullmatch(lines[0]))
         if not over and not (len(lines) > 1 and _ADORNMENT.fullmatch(lines[1])):
             return lines
-        style = (lines[over + 1][0], over)
+        title, underline, *rest = lines[1:] if over else lines
+        style = (underline[0], over)
         if style not in self._styles:
             self._styles.append(style)
-        self.outline.heading(_inline(lines[over]).replace("`", ""), self._styles.index(style) + 1)
-        return lines[over + 2 :]
+        self.outline.heading(_inline(title).replace("`", ""), self._styles.index(style) + 1)
+        return rest
 
     def _add_explicit(self, opening: str, body: list[str], depth: int) -> None:
         """A directive or a footnote. Comments and link targets are not shown to readers."""

@@ -58,7 +58,8 @@ def _add_single_column(outline: Outline, rows: list[Row]) -> None:
 
 def _find_header(rows: list[Row], start: int, after_gap: set[int]) -> int:
     first = next((i for i in range(start, len(rows)) if not _is_title(rows, i)), len(rows))
-    return first + _is_title_in_cells(rows[first : first + 3], is_apart=first + 1 in after_gap)
+    is_title = _is_title_in_cells(rows[first : first + 3], is_apart=first + 1 in after_gap)
+    return first + 1 if is_title else first
 
 
 def _is_title_in_cells(rows: list[Row], is_apart: bool) -> bool:

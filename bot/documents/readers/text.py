@@ -29,7 +29,8 @@ def add_text(outline: Outline, text: str) -> None:
         if _UNDERLINE.fullmatch(lines[0].strip()):
             lines = lines[1:]
         if len(lines) > 1 and (underline := _UNDERLINE.fullmatch(lines[1].strip())):
-            underlines += [underline[1]] * (underline[1] not in underlines)
+            if underline[1] not in underlines:
+                underlines.append(underline[1])
             outline.heading(lines[0], underlines.index(underline[1]) + 1)
             lines = lines[2:]
         elif len(lines) == 1 and _is_in_capitals(lines[0]):

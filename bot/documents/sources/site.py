@@ -142,9 +142,9 @@ class _Crawl:
         try:
             visit = await self._visit(url)
         except BotError as error:
-            return (
-                [] if self._is_stray_link(asked, error) else failures(error, asked, self._earlier)
-            )
+            if self._is_stray_link(asked, error):
+                return []
+            return failures(error, asked, self._earlier)
 
         reached = visit.download.url
         # A known page keeps its name when it moves, so that it is neither lost nor held twice.

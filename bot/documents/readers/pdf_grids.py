@@ -138,9 +138,11 @@ def _edges(rules: set[Rule], crossing: set[Rule]) -> list[float]:
     """A table with no frame ends where the rules that cross it do."""
     edges = sorted({rule.at for rule in rules})
     start, end = min(rule.start for rule in crossing), max(rule.end for rule in crossing)
-    return (
-        [start] * (start < edges[0] - 2 * _SLACK) + edges + [end] * (end > edges[-1] + 2 * _SLACK)
-    )
+    if start < edges[0] - 2 * _SLACK:
+        edges.insert(0, start)
+    if end > edges[-1] + 2 * _SLACK:
+        edges.append(end)
+    return edges
 
 
 def _by_edge(rules: set[Rule], edges: list[float]) -> list[list[Rule]]:
