@@ -130,6 +130,8 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--keep", type=Path, help="a folder for the inputs that showed a fault")
     options = parser.parse_args()
+    if options.keep:
+        options.keep.mkdir(parents=True, exist_ok=True)
     crashes = Crashes()
     logging.getLogger("bot").addHandler(crashes)
     logging.getLogger("bot").setLevel(logging.INFO)
