@@ -104,16 +104,6 @@ def test_a_table_under_a_new_heading_does_not_borrow_the_last_header():
     assert "Hotel" not in last.text
 
 
-def test_a_nul_in_the_text_is_dropped():
-    assert texts(content_of("a.pdf", pdf(at(72, 200, "Leave is\0 25 days.")))) == [
-        "Leave is 25 days."
-    ]
-
-
-def test_a_truncated_pdf_is_refused_with_a_reason():
-    assert "cut short" in refusal_of("a.pdf", pdf(at(72, 200, "Hello."))[:300])
-
-
 def test_too_many_pages_are_refused_with_the_setting():
     data = pdf(*[at(72, 200, "Hello.")] * 3)
     assert "FOOTNOTE_MAX_PAGES" in refusal_of("a.pdf", data, max_pages=2)

@@ -18,13 +18,13 @@ async def test_a_batch_indexes_a_pdf_with_a_nul_and_names_a_truncated_one(engine
     assert "Leave is 25 days." in await found(engine, "leave")
 
 
-async def test_row_180_of_a_long_table_is_found_under_its_header(engine):
+async def test_row_180_of_a_long_table_is_quoted_under_its_header(engine):
     rows = [f"Town{number},{100 + number},{20 + number % 17}" for number in range(1, 201)]
     rows[179] = "Ljubljana,145,52"
     await put(engine, "caps.csv", "\n".join(["City,Hotel,Meals", *rows]))
 
     question = Question("What is the cap on meals in Ljubljana?")
-    best = (await engine.answerer.search(question, MEMBERS)).retrieval.passages[0].text
+    answer = await engine.answerer.answer(question, MEMBERS)
 
-    assert best.startswith("| City | Hotel | Meals |")
-    assert "| Ljubljana | 145 | 52 |" in best
+    assert answer.passages[0].text.startswith("| City | Hotel | Meals |")
+    assert "Meals: 52" in answer.text

@@ -8,7 +8,8 @@ import pytest
 
 from bot.documents.readers import RawFile
 from bot.documents.sources.source import size_of
-from tests.documents.sources.reading import Follower, only_item, pdf, text_of, write, zipped
+from tests.documents.readers.samples import zipped
+from tests.documents.sources.reading import Follower, only_item, text_of, write
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -46,21 +47,11 @@ async def test_a_named_file_is_tried_whatever_its_name_and_is_known_by_its_absol
     assert (found.source, text_of(found)) == (str(tmp_path / ".notes.odd"), "Leave is 25 days.")
 
 
-async def test_one_bad_file_does_not_stop_a_batch(folder, tmp_path):
-    write(
-        tmp_path,
-        {
-            "1-cut.pdf": pdf("Parking is free.")[:60],
-            "2-nul.pdf": pdf(r"Leave is\000 25 days for everyone who works here."),
-            "3-large.txt": "word " * 300_000,
-            "4-good.md": "Lunch is at noon.",
-        },
-    )
+async def test_a_file_over_the_size_limit_does_not_stop_a_folder(folder, tmp_path):
+    write(tmp_path, {"large.txt": "word " * 300_000, "small.md": "Lunch is at noon."})
 
-    assert list((await folder.read()).values()) == ["failed", "found", "failed", "found"]
-    assert "25 days" in text_of(folder.items["2-nul.pdf"])
-    assert "\0" not in text_of(folder.items["2-nul.pdf"])
-    assert "FOOTNOTE_MAX_FILE_MB" in folder.items["3-large.txt"].error
+    assert await folder.read() == {"large.txt": "failed", "small.md": "found"}
+    assert "FOOTNOTE_MAX_FILE_MB" in folder.items["large.txt"].error
 
 
 @pytest.mark.parametrize(
@@ -104,9 +95,9 @@ async def test_an_unzipped_slack_export_keeps_its_private_channels_private(folde
 
 async def test_a_damaged_day_of_a_slack_export_withdraws_no_thread(folder, tmp_path):
     export = {
-        "channels.json": '[{"id": "C1", "name": "ops"}]',
-        "ops/2026-01-01.json": '[{"ts": "1.0", "text": "Parking is free."}]',
-        "ops/2026-01-02.json": '[{"ts": "2.0", "text": "Lunch is at noon."}]',
+        "channels.json": [{"id": "C1", "name": "ops"}],
+        "ops/2026-01-01.json": [{"ts": "1.0", "text": "Parking is free."}],
+        "ops/2026-01-02.json": [{"ts": "2.0", "text": "Lunch is at noon."}],
     }
     write(tmp_path, {"e.zip": zipped(export)})
     await folder.read()

@@ -5,7 +5,8 @@ import socket
 import pytest
 from aiohttp import web
 
-from tests.documents.sources.reading import Follower, only_item, pdf, text_of, write
+from tests.documents.readers.samples import at, pdf
+from tests.documents.sources.reading import Follower, only_item, text_of, write
 from tests.web_site import html
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -187,7 +188,7 @@ async def test_an_error_page_with_status_200_keeps_the_last_good_copy(page, site
 
 
 async def test_a_pdf_is_read_by_its_content_and_a_page_in_its_place_is_refused(sources, site):
-    real = await only_item(sources.from_url(site.page("/a.pdf", pdf("Leave is 25 days a year."))))
+    real = await only_item(sources.from_url(site.page("/a.pdf", pdf(at(72, 200, "25 days")))))
     fake = await only_item(sources.from_url(site.page("/policy.pdf", LEAVE)))
 
     assert "25 days" in text_of(real)
