@@ -1,5 +1,5 @@
 from bot.answering.answer import Question
-from tests.documents.readers.samples import at, pdf
+from tests.documents.readers.samples import at, pdf, zipped
 from tests.shelf import MEMBERS, add, found, put
 
 
@@ -28,3 +28,20 @@ async def test_row_180_of_a_long_table_is_quoted_under_its_header(engine):
 
     assert answer.passages[0].text.startswith("| City | Hotel | Meals |")
     assert "Meals: 52" in answer.text
+
+
+async def test_only_the_terminal_gives_an_exports_private_channel_its_own_scope(engine, tmp_path):
+    export = {
+        "channels.json": [{"id": "C1", "name": "ops"}],
+        "groups.json": [{"id": "G1", "name": "hr"}],
+        "hr/2024-02-01.json": [{"ts": "1.0", "text": "The zebrafund closes."}],
+        "ops/2024-02-01.json": [{"ts": "2.0", "text": "Parking is free."}],
+    }
+    (tmp_path / "export.zip").write_bytes(zipped(export))
+
+    async def scopes(**who):
+        receipts = await add(engine, tmp_path / "export.zip", **who)
+        return {receipt.source.split("/")[-2]: receipt.document.scope for receipt in receipts}
+
+    assert await scopes() == {"hr": "channel:G1", "ops": "workspace"}
+    assert await scopes(owner="U1", scope="user:U1") == {"hr": "user:U1", "ops": "user:U1"}
