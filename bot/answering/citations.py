@@ -5,28 +5,23 @@ or another marker, never a word, and a source's own `[12]` is escaped as `\\[12\
 """
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
-FENCE = r"^[ \t]*(?P<fence>`{3,}|~{3,})[^`\n]*$(?s:.*?)(?:^[ \t]*(?P=fence)[`~]*[ \t]*$|\Z)"
-CODE = re.compile(rf"{FENCE}|(?<![`\\])(?P<ticks>`+)(?!`)[^\n]+?(?<!`)(?P=ticks)(?!`)", re.M)
+from bot.answering.text.code import CODE, escape_stray_fences, outside_code
 
 _RANGE = r"\d{1,3}(?: ?[-–] ?\d{1,3})?"
 _LABEL = r"(?:\^|(?:sources?|passages?) )?"
 _ONE = rf"[\[【]{_LABEL}{_RANGE}(?: ?[,;] ?{_LABEL}{_RANGE})*[\]】]"
-_WRITTEN_RUN = re.compile(rf"(?P<space>[ \t]?)(?<!\\)(?P<run>{_ONE}(?:(?:, ?| )?{_ONE})*)", re.I)
+_RUN = rf"{_ONE}(?:(?:, ?| )?{_ONE})*"
+_WRITTEN_RUN = re.compile(rf"(?P<space>[ \t]?)(?<!\\)(?P<run>{_RUN})", re.I)
+_WRAPPED_RUN = re.compile(
+    rf"(?<!\w)(?:\[({_RUN})\]|\(({_RUN})\)|\*\*({_RUN})\*\*)|({_RUN})\(https?://[^()\s]*\)", re.I
+)
+_RUN_AFTER_A_STOP = re.compile(rf"(?<![.!?])([.!?。！？]+[\"”')*]*)[ \t]?({_RUN})\.?(?![(:])", re.I)
 _FINISHED_RUN = re.compile(r"(?<![A-Za-z0-9_\\\])])(?:\[\d{1,3}\])+")
 _ESCAPED = re.compile(r"\\\[([^\\\]\n]{1,60})\\\]")
 _SUBSCRIPTED = re.compile(r"(?<![^\s(])[A-Za-z_]\w*(?:\.\w+)*(?:\(\))?$", re.ASCII)
 _LOOKS_LIKE_CODE = re.compile(r".*(?:[_(]|\w\.\w|[a-z][A-Z]).*|\w|rows?|arg[sv]|arr(?:ay)?")
-
-
-def outside_code(text: str, change: Callable[[str], str]) -> str:
-    """Apply `change` to each stretch of text that is neither fenced nor inline code."""
-    parts, start = [], 0
-    for code in CODE.finditer(text):
-        parts += [change(text[start : code.start()]), code[0]]
-        start = code.end()
-    return "".join([*parts, change(text[start:])])
 
 
 def markers(numbers: Iterable[int]) -> str:
@@ -81,12 +76,13 @@ def take_markers(sentence: str, sources: str = "") -> tuple[str, tuple[int, ...]
     return text.strip(), tuple(dict.fromkeys(numbers))
 
 
-def markers_before_stops(text: str) -> str:
-    """Move "days. [1]" to "days [1].", so that a marker stays with its sentence."""
-    after_a_stop = (
-        rf"(?<![.!?])([.!?。！？]+[\"”')*]*)[ \t]?({_ONE}(?:(?:, ?| )?{_ONE})*)\.?(?![(:])"
-    )
-    return outside_code(text, lambda prose: re.sub(after_a_stop, r" \2\1", prose, flags=re.I))
+def tidy_markers(reply: str) -> str:
+    """Unwrap `([1])` and the like, and move "days. [1]" to "days [1].", into its sentence."""
+
+    def tidy(prose: str) -> str:
+        return _RUN_AFTER_A_STOP.sub(r" \2\1", _WRAPPED_RUN.sub(r"\1\2\3\4", prose))
+
+    return outside_code(reply, tidy)
 
 
 def with_markers(sentence: str, numbers: Iterable[int], note: str = "") -> str:
@@ -109,3 +105,9 @@ def escape_markers(quotation: str) -> str:
 
     pattern = rf"(?<![A-Za-z0-9_\\\])])(?:{_ONE})+"
     return outside_code(quotation, lambda prose: re.sub(pattern, escape, prose))
+
+
+def inert(prose: str) -> str:
+    """Ready for our markers: nothing in it is read as one, or hides one that follows."""
+    # Fences come first, since what was inside a stray one stops being code.
+    return escape_markers(escape_stray_fences(prose))

@@ -163,10 +163,10 @@ async def test_sources_that_disagree_stand_side_by_side_with_their_dates(desk):
 
 async def test_a_sources_own_references_are_not_taken_for_citations(desk):
     office = await desk({"paper.txt": "The incubation period is five days [2][14]."})
+    await put(office.engine, "ports.txt", "The default port is `[7]` on the admin`s router.")
 
-    answer = await office.ask("How long is the incubation period?")
-
-    assert answer.draft.citations == (1,)
+    for question in ("How long is the incubation period?", "What is the default port?"):
+        assert (await office.ask(question)).draft.citations == (1,)
 
 
 async def test_other_languages_are_quoted_and_declined(desk):

@@ -18,13 +18,23 @@ HOW_MUCH_LEAVE = "How many days of leave do I get?"
 
 async def test_markers_of_every_form_agree_with_the_source_list(desk, chat):
     office = await desk(OFFICE, chat)
-    for markers in (" [2][7].", " [1][2].", " [1, 2].", " [1-3].", " [2].", ".", " [9].", ". [1]"):
+    plain = (" [2][7].", " [1][2].", " [1, 2].", " [1-3].", " [2].", ".", " [9].", ". [1]")
+    wrapped = (" ([1]).", " [[1]].", ". **[1]**", " [1](https://example.com/leave).")
+    for markers in plain + wrapped:
         chat.queue(f"Leave is 25 days{markers}")
 
         answer = await office.ask(HOW_MUCH_LEAVE)
 
         assert answer.text == "Leave is 25 days [1].", markers
         assert [each.document.title for each in answer.cited] == ["Leave"]
+
+    for reply in ("Source [1] says that leave is 25 days.", "Leave is 25 days [25[1]]."):
+        chat.queue(f"{reply} Parking is free [2].\n\nSources: [1] Leave, [2] Parking")
+
+        draft = (await office.ask(HOW_MUCH_LEAVE)).draft
+
+        assert (draft.manner, draft.citations) == (Manner.WRITTEN, (1, 2)), reply
+        assert draft.text.endswith("Parking is free [2].")
 
 
 async def test_a_claim_may_say_the_same_in_other_words_and_units(desk, chat):

@@ -5,13 +5,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from bot.answering.citations import FENCE, markers_before_stops, take_markers, with_markers
+from bot.answering.citations import take_markers, tidy_markers, with_markers
+from bot.answering.text.code import FENCED, fenced
 from bot.answering.text.statements import HEADING, LIST_MARKER, TABLE_RULE, Kind, read_row
 from bot.documents.sentences import split_sentences
 
-_FENCED = re.compile(FENCE, re.M)
+# "Source [1] says" opens a sentence, not a list.
 _SOURCE_LIST = re.compile(
-    r"(?:^|\n)\W*(?:sources?|references?|citations?)\W*:?\W*?(?=\[|\n)(?s:(?!.*```).*)", re.I
+    r"(?:^|\n)\W*(?:sources?|references?|citations?)(?! \[\d+\] (?-i:[a-z]))"
+    r"\W*:?\W*?(?=\[|\n)(?s:(?!.*```).*)",
+    re.I,
 )
 _QUOTE = re.compile(r"[ \t]*(?:>[ \t]*)*")
 
@@ -47,7 +50,7 @@ class Part:
 def split_parts(answer: str, sources: str) -> list[Part]:
     """A table's header is a `LABEL`. The model's own list of sources is left out."""
     parts: list[Part] = []
-    for part in _parts(markers_before_stops(_SOURCE_LIST.sub("", answer)), sources):
+    for part in _parts(tidy_markers(_SOURCE_LIST.sub("", answer)), sources):
         if re.search(r"\w", part.text):
             parts.append(part)
         elif parts and part.claimed:
@@ -76,9 +79,8 @@ def _parts(answer: str, sources: str) -> Iterator[Part]:
     lines = list(_lines(answer))
     header = ""
     for place, (line, following) in enumerate(pairwise([*lines, ""])):
-        if fenced := _FENCED.match(line):
-            closed = line.count(fenced["fence"]) > 1
-            yield Part(Kind.CODE, line if closed else f"{line}\n{fenced['fence']}", (), place)
+        if FENCED.match(line):
+            yield Part(Kind.CODE, fenced(line), (), place)
         elif "|" in line and TABLE_RULE.fullmatch(following):
             header = take_markers(line, sources)[0]
             yield Part(Kind.LABEL, f"{header}\n{following.strip()}", (), place)
@@ -104,7 +106,7 @@ def _parts_of_line(line: str, place: int, sources: str) -> Iterator[Part]:
 def _lines(answer: str) -> Iterator[str]:
     """A fenced block counts as one line."""
     start = 0
-    for code in _FENCED.finditer(answer):
+    for code in FENCED.finditer(answer):
         yield from answer[start : code.start()].splitlines()
         yield code[0].rstrip()
         start = code.end() + 1

@@ -9,7 +9,7 @@ from bot.answering.checking.checker import Checker, Outcome, supports
 from bot.answering.checking.layout import Part, join_parts, split_parts
 from bot.answering.checking.links import only_addresses_from, only_links_from
 from bot.answering.checking.remarks import is_admission, is_question, is_remark, leads_in
-from bot.answering.citations import cited_numbers
+from bot.answering.citations import cited_numbers, inert
 from bot.answering.draft import Check, Verdict
 from bot.answering.prompt import NO_ANSWER
 from bot.answering.quoting.quotations import quotation
@@ -18,7 +18,7 @@ from bot.answering.text.lines import Line, Source
 from bot.answering.text.statements import Kind
 from bot.answering.text.words import terms
 
-UNCONFIRMED = "_(unconfirmed)_"
+_UNCONFIRMED = "_(unconfirmed)_"
 _HALF_A_MARKER = re.compile(r"\[[\d,\s-]*$")
 _ENDS_CITED = re.compile(r"\d\][.!。]\s*$")
 
@@ -70,9 +70,9 @@ class ReplyChecker:
         for part in parts:
             if leads_in(part, self._known):
                 kept = [each for each in waiting if each.kind is not part.kind]
-                waiting = [*kept, self._without_strange_links(part, ())]
+                waiting = [*kept, self._made_safe(part, ())]
             elif self._is_remark(part):
-                remarks.append(self._without_strange_links(part, ()))
+                remarks.append(self._made_safe(part, ()))
                 shown += [] if NO_ANSWER in part.text else remarks[-1:]
             else:
                 outcome = await self._check(part)
@@ -83,9 +83,9 @@ class ReplyChecker:
                     waiting = [each for each in waiting if each.line != part.line]
                     continue
                 cited = [support.n for support in outcome.check.supports]
-                note = UNCONFIRMED if outcome.check.verdict is Verdict.UNCONFIRMED else ""
+                note = _UNCONFIRMED if outcome.check.verdict is Verdict.UNCONFIRMED else ""
                 shown += [each for each in waiting if each.kind is not Kind.LABEL or part.header]
-                shown.append(self._without_strange_links(part, cited).marked(cited, note))
+                shown.append(self._made_safe(part, cited).marked(cited, note))
                 lines += outcome.lines
                 waiting = []
         corrections = list(dict.fromkeys(corrections))
@@ -128,7 +128,9 @@ class ReplyChecker:
                 return Outcome(Check(part.text, verdict, 1, part.claimed, found), lines)
         return Outcome(Check(part.text, Verdict.UNCONFIRMED, 0, part.claimed), ())
 
-    def _without_strange_links(self, part: Part, cited: Sequence[int]) -> Part:
+    def _made_safe(self, part: Part, cited: Sequence[int]) -> Part:
+        """With no link that its own sources lack, and nothing that could pass for a marker."""
         own = " ".join(f"{each.text} {each.url}" for each in self._sources if each.n in cited)
-        clean = only_addresses_from if part.kind is Kind.CODE else only_links_from
-        return replace(part, text=clean(part.text, own))
+        if part.kind is Kind.CODE:
+            return replace(part, text=only_addresses_from(part.text, own))
+        return replace(part, text=inert(only_links_from(part.text, own)))

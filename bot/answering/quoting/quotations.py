@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
-from bot.answering.citations import escape_markers
+from bot.answering.citations import inert
+from bot.answering.text.code import fenced
 from bot.answering.text.lines import Line
 from bot.answering.text.statements import Kind, cells
 
@@ -36,7 +37,7 @@ def _blocks(lines: Sequence[Line]) -> Iterator[str]:
         members = list(group)
         texts = [line.statement.text for line in members]
         if kind is Kind.CODE:
-            yield from map(_fenced, texts)
+            yield from map(fenced, texts)
         elif kind is Kind.ROW and len(members) == 1:
             yield inline(members[0])
         elif kind is Kind.ROW and header:
@@ -59,14 +60,5 @@ def _prose(lines: Sequence[Line]) -> str:
 
 
 def _inert(text: str) -> str:
-    """A quoted image is only a link, and a stray backtick can't swallow the marker as code."""
-    text = escape_markers(text).replace("![", "[")
-    is_balanced = text.count("`") % 2 == 0 and "```" not in text
-    return (text if is_balanced else text.replace("`", "\\`")).replace("~~~", "\\~~~")
-
-
-def _fenced(code: str) -> str:
-    if fence := re.match(r"`{3,}|~{3,}", code):
-        return code if code.count(fence[0]) > 1 else f"{code}\n{fence[0]}"
-    ticks = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
-    return f"{ticks}\n{code}\n{ticks}"
+    """A quoted image is only a link."""
+    return inert(text.replace("![", "["))
