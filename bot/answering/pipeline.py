@@ -15,7 +15,7 @@ from bot.ids import new_id
 from bot.library.live_index import LiveIndex
 from bot.metrics import count_answer
 from bot.models.chat import ChatModel, count_tokens, current_usage
-from bot.retrieval.filters import split_filters
+from bot.retrieval.filters import split_filters, without_filters
 from bot.retrieval.passage import Passage, Retrieval
 from bot.retrieval.query import Exchange, Query
 from bot.retrieval.search import Retriever
@@ -179,7 +179,7 @@ class Answerer:
             chat = self._chat if question.history else None
             query = await standalone_query(words, question.history + forwarded, chat)
         # Only the asker sets filters: a model must neither drop them nor add its own.
-        text = split_filters(query.text)[0] if query.rewritten else words
+        text = without_filters(query.text).strip() if query.rewritten else words
         return replace(query, text=f"{text} {filters}".strip(), tags=question.tags)
 
     async def _retrieve(
@@ -202,8 +202,8 @@ class Answerer:
                 await on_progress(text, retrieval.passages)
 
         return await self._writer.write(
-            split_filters(question.text)[0],
-            replace(query, text=split_filters(query.text)[0]),
+            question.text,
+            query,
             retrieval.passages,
             stopwatch,
             report if on_progress else None,

@@ -19,6 +19,7 @@ from bot.answering.text.lines import Line, Source, read_passages
 from bot.answering.text.words import is_english
 from bot.models.chat import ChatError, ChatModel
 from bot.models.local import LocalModels
+from bot.retrieval.filters import split_filters
 from bot.retrieval.passage import Passage
 from bot.retrieval.query import Query
 from bot.settings import Settings
@@ -74,7 +75,7 @@ class Writer:
 
     async def covers(self, query: Query, passages: Sequence[Passage]) -> bool:
         """Whether the passages answer the query, decided on this machine."""
-        return self._is_covered(await self._read(query, passages))
+        return self._is_covered(await self._read(_unfiltered(query), passages))
 
     async def write(
         self,
@@ -86,6 +87,7 @@ class Writer:
         context: str = "",
     ) -> Draft:
         pool = self._models.pool
+        question, query = split_filters(question)[0], _unfiltered(query)
         with stopwatch.stage("quote"):
             material = await self._read(query, passages)
             draft = await pool.run(self._quote, material)
@@ -132,6 +134,11 @@ class Writer:
         if differing := material.disagreement(material.best_lines[:1]):
             return _citing(side_by_side(differing, material.passages), Manner.QUOTED, differing)
         return _citing(quotation(material.best_lines), Manner.QUOTED, material.best_lines)
+
+
+def _unfiltered(query: Query) -> Query:
+    """Filters have done their work, and would only count as words that the passages lack."""
+    return replace(query, text=split_filters(query.text)[0])
 
 
 def _from_reply(reply: CheckedReply, query: Query, material: _Material, quoted: Draft) -> Draft:

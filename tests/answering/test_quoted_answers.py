@@ -1,7 +1,8 @@
 from benchmarks.handbook import NOTES
+from bot.access import Audience
 from bot.answering.draft import Manner
 from bot.answering.source_list import nearest_documents
-from tests.shelf import put
+from tests.shelf import MEMBERS, put
 
 HANDBOOK = """# Handbook
 
@@ -135,6 +136,18 @@ async def test_a_refusal_offers_only_the_nearest_documents_that_its_readers_may_
     assert answer.abstained
     assert answer.draft.citations == ()
     assert [each.title for each in nearest_documents(answer)] == ["Leave policy"]
+
+
+async def test_filters_do_not_count_against_a_second_answer_for_the_asker(desk):
+    office = await desk({})
+    await put(office.engine, "door.md", "Door code is 4417", "user:UANN")
+    ann = Audience(MEMBERS.scopes | {"user:UANN"})
+    shared = await office.ask("how do I get in the front door type:markdown after:2020-01-01")
+
+    own = await office.engine.answerer.answer_beyond(shared.question, ann, shared)
+
+    assert shared.abstained
+    assert own.text == "Door code is 4417 [1]"
 
 
 async def test_the_threshold_is_a_setting(desk):

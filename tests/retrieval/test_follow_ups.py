@@ -33,9 +33,9 @@ async def test_a_new_subject_is_not_drowned_by_the_history(library):
     assert await library.best(after_hotels("Paris", "Where do bicycles go?")) == "bikes"
 
 
-async def test_the_history_is_blended_into_a_rewrite_too(library, chat):
+async def test_a_rewrite_keeps_the_history_and_sets_no_filter(library, chat):
     await library.add(MEALS)
-    chat.respond = lambda request: "What is the cap for meals?"
+    chat.respond = lambda request: "What is the cap for meals? type:pdf after:lunch"
 
     for city in ("Paris", "Berlin"):
         assert await library.best(after_hotels(city), openai_base_url=chat.url) == city.lower()
