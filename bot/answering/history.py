@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from bot.access import Audience, Provenance
 from bot.answering.answer import Trace
 from bot.retrieval.query import Exchange
+from bot.retrieval.small_talk import is_small_talk
 from bot.store.documents import Documents
 
 _MOST_TURNS = 12
@@ -35,6 +36,8 @@ async def history_of(
 
     Answers come from their traces and never from a message's text, which has no provenance.
     """
+    # "Tell me more" after "thanks" is about the turn before that.
+    said = [each for each in said if not is_small_talk(each.text)]
     if len(said) > _MOST_TURNS:
         # The first message usually names the subject.
         said = [said[0], *said[1 - _MOST_TURNS :]]

@@ -121,6 +121,20 @@ async def test_yes_to_an_offer_is_answered_from_the_passage_just_cited(bot, chat
     assert "Interns get 10 days [1]." in reply.visible_text
 
 
+async def test_a_thread_goes_on_from_its_last_answer_and_not_from_thanks(bot, ann, general):
+    await bot.start()
+    await bot.put("handbook.md", "# Handbook\n\nThe notice period is 11 weeks.")
+    await bot.put("help.md", "# Help\n\nThe help desk is happy to get the team's thanks.")
+    first = await bot.ask(ann, general, "What is the notice period?")
+    await bot.ask(ann, general, "thanks!", thread_ts=first.thread_ts)
+
+    more = await bot.ask(ann, general, "tell me more", thread_ts=first.thread_ts)
+
+    for reply in (first, more):
+        assert "The notice period is 11 weeks. [1]" in reply.visible_text
+        assert "[1] Handbook" in reply.visible_text
+
+
 async def test_a_long_answer_with_code_and_thirty_sources_fits_slacks_blocks(
     bot, chat, ann, general
 ):
