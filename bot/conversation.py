@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from bot.answering.answer import Trace
 from bot.answering.draft import Manner
 from bot.answering.history import Said
+from bot.answering.text.words import ends_in_question
 from bot.retrieval.small_talk import is_small_talk, strip_chit_chat
 
 _EMOJI = re.compile(r":[a-z0-9_+-]+:")
@@ -96,7 +97,7 @@ def last_answer(traces: Sequence[Trace]) -> Trace | None:
 
 
 def asks_back(trace: Trace) -> bool:
-    return trace.answer.draft.manner is Manner.ASKED or trace.answer.text.endswith("?")
+    return trace.answer.draft.manner is Manner.ASKED or ends_in_question(trace.answer.text)
 
 
 def _is_aside(said: Said) -> bool:

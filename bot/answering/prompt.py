@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.answering.citations import escape_markers
+from bot.answering.source_list import dated
+from bot.answering.text.words import ends_in_question
 from bot.models.chat import estimate_tokens
 from bot.retrieval.ordering import best_first_and_last
 from bot.retrieval.passage import Passage
-from bot.retrieval.query import Exchange, Query
+from bot.retrieval.query import Exchange, Query, shortened
 from bot.settings import Settings
 
 NO_ANSWER = "NO_ANSWER"
@@ -68,15 +70,14 @@ def may_ask_back(query: Query) -> bool:
 
 
 def _is_question_back(exchange: Exchange) -> bool:
-    return exchange.answer.rstrip("*_ ").endswith(("?", "？", "؟")) and not exchange.cited
+    return ends_in_question(exchange.answer) and not exchange.cited
 
 
 def _block(n: int, passage: Passage, text: str) -> str:
     document = passage.document
     names = dict.fromkeys([document.title, *passage.chunk.section])
     heading = " ".join(" > ".join(names).split())[:200]
-    dated = document.date or f"added {document.shown_date}"
-    body = _as_data(f"{heading} ({dated})\n{text}")
+    body = _as_data(f"{heading} ({dated(document)})\n{text}")
     return f"<passage>\n[{n}] {body}\n</passage>"
 
 
@@ -89,18 +90,10 @@ def _ending(question: str, query: Query, context: str) -> str:
             lines.append(f"Asked earlier: {_as_data(exchange.question[:300])}")
             if _is_question_back(exchange):
                 lines.append(f"You asked back: {_as_data(exchange.answer[:300])}")
-    lines.append(f"Question: {_as_data(_shortened(question))}")
+    lines.append(f"Question: {_as_data(shortened(question, _QUESTION_CHARACTERS))}")
     if query.rewritten and query.text != question:
-        lines.append(f"In full: {_as_data(_shortened(query.text))}")
+        lines.append(f"In full: {_as_data(shortened(query.text, _QUESTION_CHARACTERS))}")
     return "\n".join(lines)
-
-
-def _shortened(question: str) -> str:
-    """What is asked comes before or after a pasted log, seldom inside it."""
-    if len(question) <= _QUESTION_CHARACTERS:
-        return question
-    half = _QUESTION_CHARACTERS // 2
-    return f"{question[:half]} … {question[-half:]}"
 
 
 def _as_data(text: str) -> str:

@@ -19,10 +19,14 @@ def details(passage: Passage) -> list[str]:
         f"{_SIGNED[document.type]} by {document.author}"
         if document.author and document.type in _SIGNED
         else "",
-        document.date or f"added {document.shown_date}",
+        dated(document),
         "official" if document.official else "",
     ]
     return [part for part in parts if part]
+
+
+def dated(document: Document) -> str:
+    return document.date or f"added {document.shown_date}"
 
 
 def nearest_documents(answer: Answer) -> list[Document]:

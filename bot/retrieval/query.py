@@ -36,3 +36,11 @@ class WeightedText:
 
     text: str
     weight: float = 1.0
+
+
+def shortened(question: str, most_characters: int) -> str:
+    """Its two ends: what is asked comes before or after a pasted log, seldom inside it."""
+    if len(question) <= most_characters:
+        return question
+    half = most_characters // 2
+    return f"{question[:half]} … {question[-half:]}"

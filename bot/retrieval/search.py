@@ -25,7 +25,7 @@ from bot.retrieval.legs import Leg, Searcher, blended_vector
 from bot.retrieval.official import best_official, official_first
 from bot.retrieval.passage import Passage, Retrieval
 from bot.retrieval.proximity import favour_close_words
-from bot.retrieval.query import ChunkKey, Exchange, Query, WeightedText
+from bot.retrieval.query import ChunkKey, Exchange, Query, WeightedText, shortened
 from bot.retrieval.query_expansion import imagined_passage, rephrasings
 from bot.retrieval.reranking import contenders, rerank
 from bot.retrieval.small_talk import strip_chit_chat
@@ -81,7 +81,7 @@ class _Search:
         settings = self.settings
         if settings.blend_history:
             question = accepted_offer(question, history) or question
-        question = _shortened(question)
+        question = shortened(question, _LONGEST_QUESTION)
         if settings.strip_chit_chat:
             question = strip_chit_chat(question)
         if settings.glossary:
@@ -207,9 +207,3 @@ class _Search:
     async def _fetch(self, keys: Sequence[ChunkKey]) -> dict[ChunkKey, Passage]:
         reach = self.searcher.reach
         return await confirm(await self.searcher.index.fetch(keys, reach), self.catalog, reach)
-
-
-def _shortened(question: str) -> str:
-    """What is asked comes before or after a pasted log, seldom inside it."""
-    half = _LONGEST_QUESTION // 2
-    return question if len(question) <= 2 * half else f"{question[:half]} {question[-half:]}"

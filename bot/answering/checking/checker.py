@@ -8,7 +8,7 @@ from bot.answering.checking.judging import Finding, judge
 from bot.answering.checking.remarks import is_remark
 from bot.answering.citations import take_markers
 from bot.answering.draft import Check, Support, Verdict
-from bot.answering.text.figures import find_figures
+from bot.answering.text.figures import stated_figures
 from bot.answering.text.lines import Line, Source
 from bot.answering.text.statements import Kind, split_statements
 from bot.models.entailment import Entailment
@@ -128,8 +128,8 @@ def _has_units(evidence: Evidence) -> bool:
     given = [figure for line in evidence.lines for figure in line.figures]
     return not evidence.is_invented and all(
         any(figure.is_like(each) and figure.is_given_by(each) for each in given)
-        for figure in find_figures(evidence.claim)
-        if figure.kind and not figure.incidental
+        for figure in stated_figures(evidence.claim)
+        if figure.kind
     )
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from bot.answering.checking.links import without_links
 from bot.answering.checking.mismatches import find_rival, is_flipped, is_stray, is_wrong_column
 from bot.answering.checking.wording import is_negated_in_place, is_swapped
-from bot.answering.text.figures import Figure, find_figures, without_figures
+from bot.answering.text.figures import Figure, stated_figures, without_figures
 from bot.answering.text.lines import Line, Source
 from bot.answering.text.names import find_identifiers, missing_names, spells_out
 from bot.answering.text.statements import Statement
@@ -92,7 +92,7 @@ def gather_evidence(claim: str, sources: Sequence[Source]) -> Evidence:
     words = terms(without_figures(prose))
     for identifier in identifiers:
         prose = prose.replace(identifier, " ")
-    figures = [figure for figure in find_figures(prose) if not figure.incidental]
+    figures = stated_figures(prose)
     held = _held(words, figures, everything)
     lines = _cover(held)
     wanted = len({*words, *figures}) or 1
@@ -129,10 +129,12 @@ def _weakest_clauses(claim: str, everything: list[Line]) -> tuple[Clause, ...]:
     clauses = []
     for text in texts if len(texts) > 1 else ():
         words = terms(without_figures(text))
-        figures = [figure for figure in find_figures(text) if not figure.incidental]
+        figures = stated_figures(text)
         held = _held(words, figures, everything)
         lines = _cover(held)
-        overlap = len(Held().union(*map(held.__getitem__, lines))) / (len({*words, *figures}) or 1)
+        overlap = len(Held().union(*(held[line] for line in lines))) / (
+            len({*words, *figures}) or 1
+        )
         clauses.append(Clause(_CONJUNCTION.sub("", text), _as_prose(lines) or ".", overlap))
     return tuple(sorted(clauses, key=lambda clause: clause.overlap)[:_WEAKEST_CLAUSES])
 

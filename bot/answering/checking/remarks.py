@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from bot.answering.checking.evidence import plain_claim
 from bot.answering.checking.layout import Part
 from bot.answering.prompt import NO_ANSWER
-from bot.answering.text.figures import Figure, find_figures
+from bot.answering.text.figures import Figure, stated_figures
 from bot.answering.text.statements import Kind
-from bot.answering.text.words import negated_terms, share, terms
+from bot.answering.text.words import ends_in_question, negated_terms, share, terms
 
 _SOURCES = r"(?:passages?|documents?|documentation|sources?|context|text)"
 _ADMISSION = re.compile(
@@ -46,15 +46,10 @@ def is_admission(sentence: str) -> bool:
 
 def is_remark(sentence: str, known: Sequence[Figure] = ()) -> bool:
     """A figure makes it a claim, unless it is one of those known."""
-    stated = (figure for figure in find_figures(sentence) if not figure.incidental)
-    if any(not any(map(figure.is_given_by, known)) for figure in stated):
+    if any(not any(map(figure.is_given_by, known)) for figure in stated_figures(sentence)):
         return False
     is_courtesy = bool(_COURTESY.fullmatch(sentence.replace("’", "'")))
-    return is_courtesy or is_admission(sentence) or is_question(sentence)
-
-
-def is_question(sentence: str) -> bool:
-    return sentence.rstrip("*_ ").endswith(("?", "？", "؟"))
+    return is_courtesy or is_admission(sentence) or ends_in_question(sentence)
 
 
 def leads_in(part: Part, known: frozenset[str]) -> bool:
@@ -64,6 +59,6 @@ def leads_in(part: Part, known: frozenset[str]) -> bool:
     if part.kind not in (Kind.HEADING, Kind.LABEL) and not part.text.rstrip("*").endswith(":"):
         return False
     claim = plain_claim(part.text)
-    if negated_terms(claim) or any(not figure.incidental for figure in find_figures(claim)):
+    if negated_terms(claim) or stated_figures(claim):
         return False
     return part.kind is Kind.LABEL or share(terms(claim) - _SIGNPOSTS, known) >= 0.5

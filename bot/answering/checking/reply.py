@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from bot.answering.checking.checker import Checker, Outcome, supports
 from bot.answering.checking.layout import Part, join_parts, split_parts
 from bot.answering.checking.links import only_addresses_from, only_links_from
-from bot.answering.checking.remarks import is_admission, is_question, is_remark, leads_in
+from bot.answering.checking.remarks import is_admission, is_remark, leads_in
 from bot.answering.citations import cited_numbers, inert
 from bot.answering.draft import Check, Verdict
 from bot.answering.prompt import NO_ANSWER
@@ -16,7 +16,7 @@ from bot.answering.quoting.quotations import quotation
 from bot.answering.text.figures import find_figures
 from bot.answering.text.lines import Line, Source
 from bot.answering.text.statements import Kind
-from bot.answering.text.words import terms
+from bot.answering.text.words import ends_in_question, terms
 
 _UNCONFIRMED = "_(unconfirmed)_"
 _HALF_A_MARKER = re.compile(r"\[[\d,\s-]*$")
@@ -93,7 +93,7 @@ class ReplyChecker:
         text = "\n\n".join(filter(None, [join_parts(shown), *quoted]))
         cited_lines = (line for line in (*lines, *corrections) if line.n in cited_numbers(text))
         admits = any(is_admission(part.text) for part in remarks)
-        asked = next((part.text for part in remarks if is_question(part.text)), "")
+        asked = next((part.text for part in remarks if ends_in_question(part.text)), "")
         return CheckedReply(
             text, tuple(checks), tuple(cited_lines), admits, "" if checks or admits else asked
         )
@@ -102,8 +102,8 @@ class ReplyChecker:
         if part.kind is Kind.CODE or (part.claimed and not is_admission(part.text)):
             return False
         # "Do you mean the 2024 policy?" takes its figure from a source, and claims nothing.
-        lines = (line for source in self._sources for line in source.lines)
-        given = [each for line in lines for each in line.figures] if is_question(part.text) else []
+        sources = self._sources if ends_in_question(part.text) else ()
+        given = [figure for source in sources for line in source.lines for figure in line.figures]
         return is_remark(part.text, [*self._asked, *given])
 
     async def _check(self, part: Part) -> Outcome:

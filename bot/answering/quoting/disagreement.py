@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from bot.answering.checking.mismatches import is_flipped
 from bot.answering.quoting.quotations import inline
+from bot.answering.source_list import dated
 from bot.answering.text.figures import Figure, without_figures
 from bot.answering.text.lines import Line, Source
 from bot.answering.text.statements import Kind
@@ -54,8 +55,7 @@ def side_by_side(lines: Sequence[Line], passages: Sequence[Passage]) -> str:
     for line in sorted(lines, key=lambda line: documents[line].shown_date, reverse=True):
         document = documents[line]
         title = re.sub(r"([\\`*_\[\]<>~|])", r"\\\1", " ".join(document.title.split())[:100])
-        dated = document.date or f"added {document.shown_date}"
-        entries.append(f"- {title} ({dated}): {inline(line)} [{line.n}]")
+        entries.append(f"- {title} ({dated(document)}): {inline(line)} [{line.n}]")
     return "\n".join(["The sources differ on this:", "", *entries])
 
 

@@ -145,11 +145,15 @@ def find_figures(text: str) -> list[Figure]:
     return figures
 
 
+def stated_figures(text: str) -> list[Figure]:
+    return [figure for figure in find_figures(text) if not figure.incidental]
+
+
 def spelled_as_in(source: str, claim: str) -> str:
     """The claim in the source's units, since a small model can't tell that 14:00 is 2 pm."""
-    given = [each for each in find_figures(source) if not each.incidental]
-    for figure in find_figures(claim):
-        if figure.kind in ("", "day", "month") or figure.incidental or figure.text in source:
+    given = stated_figures(source)
+    for figure in stated_figures(claim):
+        if figure.kind in ("", "day", "month") or figure.text in source:
             continue
         if same := next((e for e in given if e.is_like(figure) and figure.is_given_by(e)), None):
             claim = claim.replace(figure.text, same.text, 1)

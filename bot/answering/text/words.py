@@ -85,6 +85,10 @@ def is_english(text: str) -> bool:
     return foreign <= sum(word in FUNCTION_WORDS and len(word) > 1 for word in found)
 
 
+def ends_in_question(text: str) -> bool:
+    return text.rstrip("*_ ").endswith(("?", "？", "؟"))
+
+
 def negated_terms(text: str) -> list[frozenset[str]]:
     """For each negation, the first two terms that follow it in its clause."""
     scopes = []
