@@ -76,6 +76,7 @@ class Answerer:
         """`question.history` must already be limited to what the audience may see.
 
         A `fresh` answer is for evaluation: it bypasses the cache and counts in no metric.
+        Without `verified`, reviewers' answers are passed over.
         """
         answer = await self._answer(question, audience, on_progress, fresh, verified)
         if not fresh:
@@ -96,7 +97,8 @@ class Answerer:
                 query = Query(question.text)
                 return self._finish(question, query, audience, Retrieval(()), _GREETING, stopwatch)
             query = await self._query(question, stopwatch)
-            if verified and (found := await self._find(question, query, audience, stopwatch)):
+            found = verified and await self._find_verified(question, query, audience, stopwatch)
+            if found:
                 return self._from_verified(question, query, audience, found, stopwatch)
             key = None if fresh else await self._cache.key(question, query, audience)
             if cached := await self._cache.get(key, audience):
@@ -123,7 +125,7 @@ class Answerer:
         with count_tokens():
             same_thread = question.history == shared.question.history
             query = shared.query if same_thread else await self._query(question, stopwatch)
-            if found := await self._find(question, query, asker, stopwatch):
+            if found := await self._find_verified(question, query, asker, stopwatch):
                 if shared.audience.may_read(found.provenance):
                     return None
                 answer = self._from_verified(question, query, asker, found, stopwatch)
@@ -146,7 +148,7 @@ class Answerer:
         """A verified answer, in place of the one that it was written for."""
         return self._from_verified(flagged.question, flagged.query, audience, found, Stopwatch())
 
-    async def _find(
+    async def _find_verified(
         self, question: Question, query: Query, audience: Audience, stopwatch: Stopwatch
     ) -> Standing | None:
         with stopwatch.stage("verified"):

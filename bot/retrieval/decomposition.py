@@ -9,7 +9,7 @@ from bot.models.chat import ChatModel
 from bot.retrieval.passage import Passage
 from bot.retrieval.query_expansion import ask, query_lines
 
-MOST_HOPS = 3
+_MOST_HOPS = 3
 """The search for the question itself is the first."""
 _SHOWN_PER_HOP = 2
 _DONE = re.compile(r"\W*done\b", re.IGNORECASE)
@@ -29,7 +29,7 @@ async def follow_hops(
 ) -> list[Passage]:
     """The passages of every hop, taking turns, so that each step's best comes early."""
     hops, searched = [found], {question.casefold()}
-    while len(hops) < MOST_HOPS:
+    while len(hops) < _MOST_HOPS:
         lines = query_lines(await ask(chat, _NEXT_STEP, _prompt(question, hops)))
         if not lines or _DONE.match(lines[0]) or lines[0].casefold() in searched:
             break

@@ -74,8 +74,10 @@ def _join_found(
 def _grow(
     span: _Span, unused: dict[ChunkKey, Passage], budget: TokenBudget, most_chunks: int
 ) -> None:
+    """Outwards, the next chunk before the previous, until a round adds nothing."""
     size = 0
-    while size < (size := len(span.members)):
+    while size < len(span.members):
+        size = len(span.members)
         for key in span.edges():
             fits = key in unused and len(span.members) < most_chunks
             if fits and span.continues(unused[key]) and budget.spend(unused[key]):

@@ -2,6 +2,7 @@
 
 import logging
 import re
+from dataclasses import dataclass
 
 from bot.models.chat import ChatError, ChatModel
 
@@ -22,6 +23,12 @@ _IMAGINE = (
     "Write the two or three sentences of a team's document that would answer the user's "
     "question. Invent plausible details. Write nothing else."
 )
+
+
+@dataclass(frozen=True, slots=True)
+class Imagined:
+    rephrasings: tuple[str, ...] = ()
+    passage: str = ""
 
 
 async def rephrasings(chat: ChatModel, question: str) -> list[str]:

@@ -26,7 +26,7 @@ from bot.retrieval.official import best_official, official_first
 from bot.retrieval.passage import Passage, Retrieval
 from bot.retrieval.proximity import favour_close_words
 from bot.retrieval.query import ChunkKey, Exchange, Query, WeightedText, shortened
-from bot.retrieval.query_expansion import imagined_passage, rephrasings
+from bot.retrieval.query_expansion import Imagined, imagined_passage, rephrasings
 from bot.retrieval.reranking import contenders, rerank
 from bot.retrieval.small_talk import strip_chit_chat
 from bot.settings.retrieval import RetrievalSettings
@@ -98,7 +98,7 @@ class _Search:
         return replace(found, passages=passages)
 
     async def _retrieve(
-        self, question: str, history: Sequence[Exchange], imagined: tuple[Sequence[str], str]
+        self, question: str, history: Sequence[Exchange], imagined: Imagined
     ) -> Retrieval:
         settings = self.settings
         earlier = history_texts(history) if settings.blend_history else []
@@ -113,7 +113,7 @@ class _Search:
                 ranked = await follow_hops(self.chat, question, ranked, self._hop)
         return Retrieval(tuple(await self._assemble(ranked)), tuple(rankings))
 
-    async def _imagine(self, question: str) -> tuple[Sequence[str], str]:
+    async def _imagine(self, question: str) -> Imagined:
         """The language model's rephrasings of the question, and its made-up answer."""
         others: list[str] = []
         answer = ""
@@ -123,15 +123,15 @@ class _Search:
         if self.chat and self.settings.hyde:
             with self.stopwatch.stage("hyde"):
                 answer = await imagined_passage(self.chat, question)
-        return others, answer
+        return Imagined(tuple(others), answer)
 
     async def _find(
-        self, question: str, earlier: Sequence[WeightedText], imagined: tuple[Sequence[str], str]
+        self, question: str, earlier: Sequence[WeightedText], imagined: Imagined
     ) -> Candidates:
         searcher = self.searcher
         for _ in range(_MOST_ATTEMPTS):
             with self.stopwatch.stage("legs"):
-                legs = await asyncio.gather(*self._legs(searcher, question, earlier, *imagined))
+                legs = await asyncio.gather(*self._legs(searcher, question, earlier, imagined))
             with self.stopwatch.stage("access"):
                 found = await confirm_and_fuse(legs, self.catalog, searcher.reach)
             if not found.is_incomplete:
@@ -145,8 +145,7 @@ class _Search:
         searcher: Searcher,
         question: str,
         earlier: Sequence[WeightedText],
-        others: Sequence[str],
-        answer: str,
+        imagined: Imagined,
     ) -> list[Awaitable[Leg]]:
         vector_weight, keyword_weight = self.settings.vector_weight, self.settings.keyword_weight
 
@@ -155,6 +154,7 @@ class _Search:
             return await searcher.by_meaning(name, weight, vector)
 
         # Together, the rephrasings count as much as the question.
+        others = imagined.rephrasings
         texts = [("", 1.0, question)]
         texts += [(f" {n}", 1 / len(others), text) for n, text in enumerate(others, start=2)]
         legs: list[Awaitable[Leg]] = []
@@ -164,8 +164,8 @@ class _Search:
             if keyword_weight:
                 weight = share * keyword_weight
                 legs.append(searcher.by_words(f"keyword{suffix}", weight, text, earlier))
-        if answer:
-            legs.append(by_meaning("hyde", vector_weight or keyword_weight, answer))
+        if imagined.passage:
+            legs.append(by_meaning("hyde", vector_weight or keyword_weight, imagined.passage))
         return legs
 
     async def _rank(
@@ -194,7 +194,7 @@ class _Search:
         return without_duplicates(ranked) if self.settings.remove_duplicates else ranked
 
     async def _hop(self, question: str) -> list[Passage]:
-        return await self._rank(question, await self._find(question, (), ((), "")), {})
+        return await self._rank(question, await self._find(question, (), Imagined()), {})
 
     async def _assemble(self, ranked: Sequence[Passage]) -> list[Passage]:
         budget = TokenBudget(self.k * self.settings.tokens_per_passage)

@@ -53,10 +53,12 @@ class Checker:
     async def check(
         self, sentence: str, claimed: tuple[int, ...], sources: Sequence[Source]
     ) -> Outcome:
+        """Judged first by the passages that it cites, then by the best evidence in any."""
         claim = plain_claim(sentence)
         cited = [source for source in sources if source.n in claimed]
 
         def outcome(verdict: Verdict, finding: Finding, lines: Sequence[Line]) -> Outcome:
+            # Where doubt is all there is, the model's own citations stand.
             kept = [each.n for each in cited if finding is first and verdict is Verdict.UNCONFIRMED]
             numbers = sorted({*kept, *(line.n for line in lines)})
             check = Check(sentence, verdict, finding.score, claimed, supports(numbers, lines))

@@ -20,7 +20,7 @@ _SAME_SUBJECT = 0.3
 # It also misses many loose paraphrases, so shared words can stand in for it.
 _ENOUGH_OVERLAP = 0.5
 _STRANGE_CLAUSE = 1 / 3
-NEARLY_VERBATIM = 0.8
+_NEARLY_VERBATIM = 0.8
 _UNREAD = Inference(0.5, 0)
 
 
@@ -65,7 +65,7 @@ class Finding:
     def is_firm(self) -> bool:
         """Supported well enough to overrule the model's own citation."""
         entailed = self.inference is not None and self.inference.entailed > 0.5
-        close = self.evidence.overlap >= NEARLY_VERBATIM
+        close = self.evidence.overlap >= _NEARLY_VERBATIM
         return self.verdict is Verdict.SUPPORTED and (entailed or close)
 
     def _is_false(self) -> bool:
@@ -89,7 +89,7 @@ class Finding:
         if evidence.stray or evidence.flipped:
             return True
         if self.inference is None:
-            return evidence.overlap < NEARLY_VERBATIM
+            return evidence.overlap < _NEARLY_VERBATIM
         if self.inference.contradicted > 0.5:
             return True
         clauses = zip(evidence.weakest_clauses, self.clauses, strict=False)
