@@ -84,6 +84,10 @@ def only_urls(text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(plain_text(word, {}) for word in words))
 
 
+def unquoted(name: str) -> str:
+    return name.strip('`"“”')
+
+
 def order(ts: str) -> tuple[int, ...]:
     """A `ts` has too many digits for a float."""
     return tuple(int(part) for part in ts.split("."))

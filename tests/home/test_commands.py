@@ -87,14 +87,16 @@ async def test_remove_is_for_the_owner_or_a_reviewer_and_forbidden_looks_like_mi
     assert "25 days" not in (await bot.ask(ann, general, LEAVE_QUESTION)).visible_text
 
 
-async def test_an_ambiguous_name_removes_nothing_and_lists_the_candidates(bot, ann, bob, general):
+async def test_a_removal_that_is_run_again_removes_nothing_more(bot, slack, ann, general):
     await bot.start()
-    ids = [(await bot.put("leave.md", LEAVE, owner=owner)).id for owner in (ann, bob)]
+    await bot.put("leave.md", LEAVE, owner=ann)
+    await bot.put("drafts.md", "# leave.md\n\nIts next edition is due in May.", owner=ann)
+    slack.faults.fail("response_url", status=429)
 
     reply = await bot.command(ann, general, "remove leave.md")
 
-    assert all(each in reply.visible_text for each in ids)
-    assert len(await bot.documents()) == 2
+    assert "I removed" in reply.visible_text
+    assert [each.source for each in await bot.documents()] == ["drafts.md"]
 
 
 async def test_help_says_what_operators_can_read_and_for_how_long(bot, ann, general):

@@ -204,6 +204,8 @@ async def test_a_guest_who_adds_is_refused_in_private(bot, slack, ann):
 
     refusals = [each.visible_text for each in slack.ephemerals(guest)]
     assert sum("Only full members" in text for text in refusals) == 3
+    assert not any("plan.md" in text for text in refusals)
+    assert slack.ephemerals(ann) == slack.dms(ann) == []
     assert slack.bot_messages(channel) == slack.downloads == await bot.documents() == []
 
 
@@ -249,22 +251,6 @@ async def test_a_file_is_replaced_by_its_owner_and_never_by_someone_else(bot, an
     assert "25 days" not in found
 
 
-async def test_only_the_owner_or_a_reviewer_who_may_read_it_removes_a_document(
-    bot, slack, ann, bob, general
-):
-    admin = slack.add_user("ada", "admin")
-    await bot.start()
-    await bot.put("leave.md", LEAVE, owner=ann)
-    await bot.put("parking.md", PARKING, f"user:{ann}", owner=ann)
-
-    assert "Only its owner" in (await bot.command(bob, general, "remove leave.md")).text
-    assert "no such document" in (await bot.command(admin, general, "remove parking.md")).text
-    assert len(await bot.documents()) == 2
-    await bot.command(admin, general, "remove leave.md")
-    await bot.command(ann, general, "remove parking.md")
-    assert await bot.documents() == []
-
-
 async def test_only_a_reviewer_marks_a_document_as_official(bot, slack, ann, bob, general):
     await bot.start(reviewers=(bob,))
     await bot.put("leave.md", LEAVE, owner=ann)
@@ -283,10 +269,12 @@ async def test_the_receipt_offers_to_replace_an_older_edition(bot, slack, ann, g
     await upload(bot, ann, general, "leave-2024.md", "# Leave policy 2024\n\nLeave is 20 days.")
 
     receipt = await upload(bot, ann, general, "new.md", "# Leave policy 2026\n\nLeave is 25 days.")
+    slack.faults.fail("response_url", status=429)
     await slack.click(ann, "Replace the older one", on=receipt)
     await bot.idle()
 
     assert "Does it replace Leave policy 2024" in receipt.visible_text
+    assert "I removed the older one" in slack.ephemerals(ann)[-1].visible_text
     assert [each.source for each in await bot.documents()] == ["new.md"]
 
 
@@ -321,7 +309,7 @@ async def test_a_sign_in_page_in_place_of_a_file_is_refused_with_the_fix(bot, an
 
     receipt = await upload(bot, ann, general, "policy.pdf", page)
 
-    assert "files:read" in receipt.visible_text
+    assert "token and its files:read scope" in receipt.visible_text
     assert await bot.documents() == []
 
 

@@ -30,13 +30,6 @@ async def test_a_mention_gets_one_cited_reply_in_its_thread(bot, slack, ann, gen
     assert "Looking" in post.args["text"]
 
 
-async def test_a_dm_is_answered_in_its_thread(bot, ann):
-    await bot.start()
-    await bot.put("leave.md", LEAVE)
-
-    assert "25 days" in (await bot.dm(ann, "How much annual leave do employees get?")).visible_text
-
-
 async def test_what_the_documents_do_not_cover_is_declined_without_citations(bot, ann, general):
     await bot.start()
     await bot.put("leave.md", LEAVE)

@@ -10,6 +10,7 @@ from bot.library.adding import can_refresh
 from bot.library.receipt import Receipt, Status
 from bot.library.rights import NotAllowedError
 from handlers.slack.home.drawing import show_home
+from handlers.slack.work.removing import remove_once
 from handlers.slack.workspace import Workspace
 
 
@@ -41,11 +42,8 @@ def managing_tasks(workspace: Workspace) -> list[Task[Any]]:
         await show_home(workspace, job.sender, request.page, _outcome(receipts))
 
     async def remove(job: Job, request: Remove) -> None:
-        if not job.progress.get("removed"):
-            actor = await workspace.readers.actor(job.sender)
-            document = await engine.finder.find(request.document_id, actor)
-            await engine.manager.remove([document.id], actor)
-            await job.remember(removed=True)
+        actor = await workspace.readers.actor(job.sender)
+        await remove_once(engine, job, request.document_id, actor)
         await show_home(
             workspace, job.sender, request.page, "Removed. No answer will use it again."
         )

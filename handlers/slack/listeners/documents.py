@@ -14,7 +14,7 @@ from bot.library.rights import MEMBERS_ONLY
 from bot.store.origins import Labels
 from handlers.slack.api import Payload
 from handlers.slack.listeners.interactions import Gesture
-from handlers.slack.messages import as_plain, only_urls, written
+from handlers.slack.messages import as_plain, only_urls, unquoted, written
 from handlers.slack.readers import ReadersUnknownError, is_dm
 from handlers.slack.sources.threads import ThreadAddress
 from handlers.slack.views.document_forms import ADD_FORM, CHANGE_FORM, add_form, change_form
@@ -108,7 +108,7 @@ async def offer_change_form(
     try:
         actor = await workspace.readers.actor(gesture.user)
         if name is not None:
-            (name,) = await as_plain([name.strip('`"“”')], workspace.directory)
+            (name,) = await as_plain([unquoted(name)], workspace.directory)
             gesture = replace(gesture, value=(await workspace.engine.finder.find(name, actor)).id)
         documents = await referred_to(workspace.engine, gesture.value)
         first: Document | None = next((d for d in documents if actor.may_read(d.scope)), None)

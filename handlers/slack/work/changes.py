@@ -15,6 +15,7 @@ from handlers.slack.views.blocks import Message, notice, section
 from handlers.slack.views.scopes import readers_of
 from handlers.slack.views.text import line
 from handlers.slack.work.patience import sender_of
+from handlers.slack.work.removing import remove_once
 from handlers.slack.workspace import Workspace
 
 
@@ -63,10 +64,9 @@ def replacement_task(workspace: Workspace) -> Task[Replace]:
         await PrivateReply(workspace.api, job, response_url=request.response_url).show(notice(text))
 
     async def run(job: Job, request: Replace) -> None:
-        actor, manager = await sender_of(job, workspace.readers), workspace.engine.manager
+        actor = await sender_of(job, workspace.readers)
         new = await workspace.engine.finder.find(request.new_id, actor)
-        old = await workspace.engine.finder.find(request.old_id, actor)
-        await manager.remove([old.id], actor)
+        await remove_once(workspace.engine, job, request.old_id, actor)
         await tell(job, request, f"I removed the older one. Answers now use “{new.title}”.")
 
     return Task("replacement", Lane.QUESTIONS, Replace, run, tell)

@@ -9,7 +9,7 @@ from bot.errors import BotError
 from bot.jobs.job import Job, Lane, Task
 from handlers.slack.home.preview import parse_preview, preview_venue
 from handlers.slack.home.settings import describe_settings
-from handlers.slack.messages import as_plain
+from handlers.slack.messages import as_plain, unquoted
 from handlers.slack.outlets import PrivateReply
 from handlers.slack.readers import ReadersUnknownError, is_dm
 from handlers.slack.review.lists import flags_command
@@ -19,6 +19,7 @@ from handlers.slack.views.library import PAGE_SIZE, list_message, page_count, st
 from handlers.slack.views.passages import search_message
 from handlers.slack.views.scopes import NOT_INVITED, limit_of
 from handlers.slack.views.text import line
+from handlers.slack.work.removing import remove_once
 from handlers.slack.work.settling import settle
 from handlers.slack.work.venue import Venue, private_venue, tag_notices
 from handlers.slack.workspace import Workspace
@@ -147,12 +148,11 @@ async def _status(workspace: Workspace, _job: Job, command: Command) -> Message:
     return status_message(totals, engine.settings, engine.chat is not None, here)
 
 
-async def _remove(workspace: Workspace, _job: Job, command: Command) -> Message:
+async def _remove(workspace: Workspace, job: Job, command: Command) -> Message:
     name = await _argument(workspace, command, "a title, an address or an id")
     actor = await workspace.readers.actor(command.user)
-    document = await workspace.engine.finder.find(name.strip('`"“”'), actor)
-    await workspace.engine.manager.remove([document.id], actor)
-    shown = f"“{document.title}”" if actor.may_read(document.scope) else "your document"
+    document = await remove_once(workspace.engine, job, unquoted(name), actor)
+    shown = f"“{document.title}”" if document and actor.may_read(document.scope) else "it"
     return notice(f"I removed {shown}. No answer will use it again.")
 
 
