@@ -1,4 +1,4 @@
-"""What reviewers have set for each channel."""
+"""What is kept for each channel: its settings, whether it is learnt, and the bot's first visit."""
 
 from dataclasses import dataclass
 
@@ -6,7 +6,8 @@ from bot.access import channel_scope
 from bot.library.rights import Actor
 from bot.store.state import State
 
-_PREFIX = "channel settings:"
+_SETTINGS = "channel settings:"
+_LEARNING = "learning:"
 _VISITED = "channel visited:"
 
 
@@ -27,22 +28,29 @@ class ChannelSettings:
     off: bool = False
 
 
+@dataclass(frozen=True, slots=True)
+class Learning:
+    """A standing order to keep a channel's answered threads."""
+
+    started_by: str
+
+
 class Channels:
     def __init__(self, state: State) -> None:
         self._state = state
 
     async def get(self, channel: str) -> ChannelSettings:
-        return await self._state.get(_PREFIX + channel, ChannelSettings) or ChannelSettings()
+        return await self._state.get(_SETTINGS + channel, ChannelSettings) or ChannelSettings()
 
     async def all(self) -> dict[str, ChannelSettings]:
         """By channel id, for the channels that have any."""
-        return await self._state.under(_PREFIX, ChannelSettings)
+        return await self._state.under(_SETTINGS, ChannelSettings)
 
     async def set(self, channel: str, settings: ChannelSettings) -> None:
         if settings == ChannelSettings():
-            await self._state.delete(_PREFIX + channel)
+            await self._state.delete(_SETTINGS + channel)
         else:
-            await self._state.set(_PREFIX + channel, settings)
+            await self._state.set(_SETTINGS + channel, settings)
 
     async def reviewed_by(self, user: str) -> frozenset[str]:
         channels = await self.all()
@@ -53,8 +61,18 @@ class Channels:
         named = actor.member and actor.id in (await self.get(channel)).reviewers
         return (actor.reviewer or named) and actor.may_read(channel_scope(channel))
 
-    async def is_first_visit(self, channel: str, visit_id: str) -> bool:
-        """Note that the bot has spoken in a channel. The first visit may ask more than once."""
+    async def learning(self, channel: str) -> Learning | None:
+        return await self._state.get(_LEARNING + channel, Learning)
+
+    async def start_learning(self, channel: str, learning: Learning) -> None:
+        """An order that already stands is kept, since who gave it decides who may undo it."""
+        await self._state.set_once(_LEARNING + channel, learning)
+
+    async def stop_learning(self, channel: str) -> None:
+        await self._state.delete(_LEARNING + channel)
+
+    async def note_visit(self, channel: str, visit_id: str) -> bool:
+        """Whether this is the first time that the bot speaks there. A repeat gets the same reply."""
         key = _VISITED + channel
         while (first := await self._state.get(key, str)) is None:
             await self._state.set_once(key, visit_id)
@@ -65,12 +83,12 @@ class Channels:
 
     async def renumber(self, old: str, new: str) -> None:
         """Slack gives a private channel a new id when it is first shared."""
-        if settings := await self._state.get(_PREFIX + old, ChannelSettings):
+        if settings := await self._state.get(_SETTINGS + old, ChannelSettings):
             await self.set(new, settings)
         if visit_id := await self._state.get(_VISITED + old, str):
             await self._state.set(_VISITED + new, visit_id)
         await self.forget(old)
 
     async def forget(self, channel: str) -> None:
-        for prefix in (_PREFIX, _VISITED):
+        for prefix in (_SETTINGS, _VISITED):
             await self._state.delete(prefix + channel)

@@ -108,8 +108,9 @@ async def test_a_learnt_channel_is_followed_until_that_is_undone(bot, slack, ann
     await slack.say(bob, general, "It is under the stairs.", thread_ts=asked.ts)
     assert "stairs" in await known(bot)
 
+    await learn(bot, bob, general)
     await learn(bot, bob, general, "unlearn")
-    assert "Only the person who started it" in slack.ephemerals(bob)[-1].text
+    assert "Only the person who started it" in slack.seen_by(bob)
     await learn(bot, ann, general, "unlearn")
     await slack.say(bob, general, "Or in the attic.", thread_ts=asked.ts)
     assert await known(bot) == ""
@@ -146,6 +147,29 @@ async def test_a_channel_that_turns_private_takes_its_threads_with_it(bot, slack
     assert "cupboard 12" not in (await bot.dm(bob, QUESTION)).text
     assert "cupboard 12" in (await bot.dm(ann, QUESTION)).text
     assert [each.scope for each in await bot.documents()] == [f"channel:{team}"]
+
+
+async def test_a_thread_that_is_being_read_as_its_channel_turns_private_stays_inside(
+    bot, slack, ann, bob
+):
+    await bot.start()
+    for way in ("learnt", "saved"):
+        team = slack.add_channel(way, [ann, bob])
+        parent, _ = talk(slack, team, ann, bob)
+        held = slack.faults.hold("chat.getPermalink")
+        if way == "learnt":
+            await slack.command(ann, team, "learn")
+        else:
+            await slack.shortcut(ann, "add_to_footnote", team, parent.ts)
+        await slack.until(lambda held=held: held.times == 0, 60)
+
+        await slack.convert(team, "private")
+        held.release.set()
+        await bot.idle()
+
+        assert [each.scope for each in await bot.documents() if team in each.source] == [
+            f"channel:{team}"
+        ]
 
 
 async def test_learning_needs_a_full_member_and_a_channel_that_the_bot_is_in(bot, slack, ann):

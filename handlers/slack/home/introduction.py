@@ -19,7 +19,7 @@ def introduction_task(workspace: Workspace) -> Task[Invited]:
     async def run(job: Job, invited: Invited) -> None:
         channels = workspace.engine.channels
         is_off = (await channels.get(invited.channel)).off
-        if not is_off and await channels.is_first_visit(invited.channel, job.id):
+        if not is_off and await channels.note_visit(invited.channel, job.id):
             with suppress(SlackRefusedError):
                 await PostedMessage(workspace.api, job, "hello", invited.channel).show(INTRODUCTION)
 

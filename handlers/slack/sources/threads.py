@@ -12,6 +12,9 @@ from handlers.slack.messages import Written, as_plain, without_mention, written
 from handlers.slack.readers import ReadersUnknownError, is_dm
 from handlers.slack.workspace import Workspace
 
+WAS_PUBLIC = "public:"
+"""With its id, the key of a public channel that threads were saved from."""
+
 _GONE = ("thread_not_found", "message_not_found")
 
 
@@ -106,7 +109,7 @@ class SlackThread:
         except ReadersUnknownError:
             return ""
         if conversation.public:
-            await self._workspace.engine.records.state.set_once(f"public:{channel}", True)
+            await self._workspace.engine.records.state.set_once(WAS_PUBLIC + channel, True)
         return conversation.name
 
     async def _permalink(self) -> str | None:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from bot.access import Audience, Scope, channel_scope
+from bot.access import BROAD_SCOPES, Audience, Scope, channel_scope
 from bot.documents.sources.source import Source
 from bot.jobs.job import Job, Lane, Task
 from bot.library.intake import Addition
@@ -20,6 +20,7 @@ from handlers.slack.sources.threads import SlackThread, ThreadAddress
 from handlers.slack.views.blocks import notice
 from handlers.slack.views.receipts import reading_message, receipt_message
 from handlers.slack.work.commands import describe_limits
+from handlers.slack.work.following import notice_conversion
 from handlers.slack.work.patience import can_wait, sender_of
 from handlers.slack.work.progress import LiveMessage
 from handlers.slack.workspace import Workspace
@@ -61,6 +62,8 @@ def addition_task(workspace: Workspace) -> Task[Add]:
                 async for receipt in workspace.engine.adder.add(source, addition):
                     receipts.append(_over_all_attempts(receipt, job))
                     live.offer(reading_message(len(receipts)))
+        if request.thread and scope in BROAD_SCOPES:
+            await notice_conversion(workspace, request.channel)
         added = [receipt.document for receipt in receipts if receipt.document]
         await job.remember(documents=[document.id for document in added])
         older = await workspace.engine.finder.like(added[0], actor) if len(added) == 1 else []

@@ -6,16 +6,19 @@ from typing import Any, Literal
 
 from bot.access import BROAD_SCOPES, channel_scope
 from bot.jobs.job import Job, Lane, RetryLaterError, Task
+from bot.library.intake import Addition
+from bot.library.receipt import Status
 from bot.store.origins import THREAD
 from bot.words import count
 from handlers.slack.api import SlackRefusedError
 from handlers.slack.outlets import PostedMessage
 from handlers.slack.readers import ReadersUnknownError
 from handlers.slack.sources.files import FILE
-from handlers.slack.sources.threads import ThreadAddress
+from handlers.slack.sources.threads import WAS_PUBLIC, SlackThread, ThreadAddress
 from handlers.slack.views.blocks import notice
-from handlers.slack.work.learning import Learning, learn_thread, learning_in
 from handlers.slack.workspace import Workspace
+
+THREADS_LOCK = "threads"
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +58,7 @@ def following_tasks(workspace: Workspace) -> list[Task[Any]]:
             case "renumbered":
                 await _renumber(workspace, changed.channel, changed.new_id)
             case "deleted":
-                await workspace.engine.records.state.delete(f"learning:{changed.channel}")
+                await workspace.engine.channels.stop_learning(changed.channel)
                 await withdraw_deleted(workspace, THREAD, f"{changed.channel}/")
 
     return [
@@ -68,9 +71,32 @@ def following_tasks(workspace: Workspace) -> list[Task[Any]]:
 async def is_followed(
     workspace: Workspace, channel: str, thread: str, *, has_replies: bool
 ) -> bool:
-    if has_replies and await learning_in(workspace, channel):
+    if has_replies and await workspace.engine.channels.learning(channel):
         return True
     return bool(await workspace.engine.records.origins.within(THREAD, f"{channel}/{thread}/"))
+
+
+async def learn_thread(workspace: Workspace, channel: str, thread: str) -> None:
+    """Bring one thread's document up to date, or make it if the thread now has an answer."""
+    engine, owner = workspace.engine, channel_scope(channel)
+    # One reader at a time, so that an older reading can't be stored after a newer one.
+    async with engine.records.database.lock(THREADS_LOCK):
+        learning = await engine.channels.learning(channel)
+        known = await engine.records.origins.within(THREAD, f"{channel}/{thread}/")
+        for subscription in known:
+            address, learnt = ThreadAddress.of(subscription.origin), subscription.owner == owner
+            source = SlackThread(workspace, address, only_answered=learnt)
+            async for receipt in engine.adder.refresh(subscription, source):
+                if receipt.status is Status.WITHDRAWN:
+                    await engine.records.origins.drop(subscription)
+        if learning and not any(subscription.owner == owner for subscription in known):
+            scope = await workspace.readers.default_scope(channel, learning.started_by)
+            address = ThreadAddress(channel, thread, thread)
+            source = SlackThread(workspace, address, only_answered=True)
+            async for _ in engine.adder.add(source, Addition(owner, scope)):
+                pass
+            if scope in BROAD_SCOPES:
+                await notice_conversion(workspace, channel)
 
 
 async def keep_threads_inside(workspace: Workspace, channel: str) -> None:
@@ -84,19 +110,26 @@ async def keep_threads_inside(workspace: Workspace, channel: str) -> None:
     ]
     if ids:
         await workspace.engine.manager.confine(ids, channel_scope(channel))
-    await records.state.delete(f"public:{channel}")
+    await records.state.delete(WAS_PUBLIC + channel)
 
 
 async def notice_missed_conversions(workspace: Workspace) -> None:
     """For an event that never came: look at each public channel that threads were saved from."""
-    for channel in await workspace.engine.records.state.under("public:", bool):
-        try:
-            private = not (await workspace.readers.conversation(channel)).public
-        except ReadersUnknownError as error:
-            # A private channel that the bot isn't in looks like no channel at all.
-            private = error.not_in_conversation
-        if private:
-            await keep_threads_inside(workspace, channel)
+    for channel in await workspace.engine.records.state.under(WAS_PUBLIC, bool):
+        await notice_conversion(workspace, channel)
+
+
+async def notice_conversion(workspace: Workspace, channel: str) -> None:
+    """Also for a thread that was just stored: the event may have come while it was being read."""
+    try:
+        private = not (await workspace.readers.conversation(channel)).public
+    except ReadersUnknownError as error:
+        # A private channel that the bot isn't in looks like no channel at all.
+        private = error.not_in_conversation
+        if not private:
+            await workspace.engine.records.state.set_once(WAS_PUBLIC + channel, True)
+    if private:
+        await keep_threads_inside(workspace, channel)
 
 
 async def withdraw_deleted(workspace: Workspace, kind: str, location: str) -> None:
@@ -128,6 +161,8 @@ async def _renumber(workspace: Workspace, old: str, new: str) -> None:
     for subscription in await records.origins.within(THREAD, f"{old}/"):
         moved = replace(ThreadAddress.of(subscription.origin), channel=new)
         await records.origins.save(replace(subscription, origin=moved.origin))
-    if learning := await records.state.get(f"learning:{old}", Learning):
-        await records.state.set(f"learning:{new}", learning)
-        await records.state.delete(f"learning:{old}")
+    # Last, or a reply under the new id would have its thread learnt a second time.
+    channels = workspace.engine.channels
+    if learning := await channels.learning(old):
+        await channels.start_learning(new, learning)
+        await channels.stop_learning(old)

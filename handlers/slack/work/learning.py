@@ -3,19 +3,18 @@
 from dataclasses import dataclass
 
 from bot.access import channel_scope
+from bot.channels import Learning
 from bot.errors import BotError
 from bot.jobs.job import Job, Lane, Task
-from bot.library.intake import Addition
-from bot.library.receipt import Status
 from bot.library.rights import Actor, check_may_add
 from bot.store.origins import THREAD
 from bot.words import count
 from handlers.slack.outlets import PostedMessage, PrivateReply
 from handlers.slack.pace import Allowance
 from handlers.slack.readers import is_dm
-from handlers.slack.sources.threads import SlackThread, ThreadAddress
 from handlers.slack.views.blocks import Message, context, notice, section
 from handlers.slack.views.scopes import NOT_INVITED, readers_of
+from handlers.slack.work.following import THREADS_LOCK, learn_thread
 from handlers.slack.work.patience import sender_of
 from handlers.slack.work.progress import LiveMessage
 from handlers.slack.workspace import Workspace
@@ -23,6 +22,7 @@ from handlers.slack.workspace import Workspace
 # Of Slack's 50 a minute; follow-ups in cold threads need the rest.
 _READS_A_MINUTE = 40
 _PROGRESS_EDITS_A_MINUTE = 4
+_PROGRESS_EVERY_SECONDS = 15.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,48 +32,15 @@ class Learn:
     undo: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Learning:
-    """A channel's standing order."""
-
-    started_by: str
-
-
-async def learning_in(workspace: Workspace, channel: str) -> Learning | None:
-    return await workspace.engine.records.state.get(f"learning:{channel}", Learning)
-
-
-async def learn_thread(workspace: Workspace, channel: str, thread: str) -> None:
-    """Bring one thread's document up to date, or make it if the thread now has an answer."""
-    engine, owner = workspace.engine, channel_scope(channel)
-    # One reader at a time, so that an older reading can't be stored after a newer one.
-    async with engine.records.database.lock("threads"):
-        learning = await learning_in(workspace, channel)
-        known = await engine.records.origins.within(THREAD, f"{channel}/{thread}/")
-        for subscription in known:
-            address, learnt = ThreadAddress.of(subscription.origin), subscription.owner == owner
-            source = SlackThread(workspace, address, only_answered=learnt)
-            async for receipt in engine.adder.refresh(subscription, source):
-                if receipt.status is Status.WITHDRAWN:
-                    await engine.records.origins.drop(subscription)
-        if learning and not any(subscription.owner == owner for subscription in known):
-            scope = await workspace.readers.default_scope(channel, learning.started_by)
-            address = ThreadAddress(channel, thread, thread)
-            source = SlackThread(workspace, address, only_answered=True)
-            async for _ in engine.adder.add(source, Addition(owner, scope)):
-                pass
-
-
-async def unlearn(workspace: Workspace, channel: str, actor_id: str) -> int:
+async def _unlearn(workspace: Workspace, channel: str, actor_id: str) -> None:
     records, owner = workspace.engine.records, channel_scope(channel)
-    async with records.database.lock("threads"):
-        await records.state.delete(f"learning:{channel}")
+    async with records.database.lock(THREADS_LOCK):
+        await workspace.engine.channels.stop_learning(channel)
         ids = [document.id for document in await records.documents.owned_by(owner)]
         await workspace.engine.manager.withdraw(ids, actor_id, "its channel was unlearnt")
         for subscription in await records.origins.within(THREAD, f"{channel}/"):
             if subscription.owner == owner:
                 await records.origins.drop(subscription)
-    return len(ids)
 
 
 def learning_task(workspace: Workspace) -> Task[Learn]:
@@ -99,13 +66,13 @@ async def _undo(
     workspace: Workspace, job: Job, channel: str, actor: Actor, announcement: PostedMessage
 ) -> None:
     if not job.progress.get("allowed"):
-        learning = await learning_in(workspace, channel)
+        learning = await workspace.engine.channels.learning(channel)
         if learning is None:
             raise BotError("I'm not learning this channel. /footnote learn starts that.")
         if actor.id != learning.started_by and not actor.reviewer:
             raise BotError("Only the person who started it, or a reviewer, can undo that.")
         await job.remember(allowed=True)
-    await unlearn(workspace, channel, actor.id)
+    await _unlearn(workspace, channel, actor.id)
     await announcement.show(notice("I've stopped learning this channel, and removed its threads."))
 
 
@@ -119,28 +86,33 @@ class _Backfill:
     edits: Allowance
 
     async def run(self, actor: Actor) -> None:
-        readers = await self._authorise(actor)
+        channels = self.workspace.engine.channels
+        learning = await channels.learning(self.channel) or Learning(actor.id)
+        await self._authorise(actor)
+        scope = await self.workspace.readers.default_scope(self.channel, learning.started_by)
+        readers = readers_of(scope)
         if not self.job.progress.get("begun"):
             # People are told before anything of theirs is read.
             await self.announcement.show(_announcement(readers, "Reading the threads so far…"))
-            state = self.workspace.engine.records.state
-            await state.set(f"learning:{self.channel}", Learning(actor.id))
+            await channels.start_learning(self.channel, learning)
             await self.job.remember(begun=True)
-        async with LiveMessage(self.announcement, self.edits, every_seconds=15) as live:
+        async with LiveMessage(
+            self.announcement, self.edits, every_seconds=_PROGRESS_EVERY_SECONDS
+        ) as live:
             # A cursor is good only with the same bounds, so these stay as this attempt found them.
             latest, cursor = self.job.progress.get("latest"), None
-            while await learning_in(self.workspace, self.channel) and (
+            while await channels.learning(self.channel) and (
                 cursor := await self._read_page(latest, cursor)
             ):
                 read = count(self.job.progress.get("threads", 0), "thread")
                 live.offer(_announcement(readers, f"Read {read} so far…"))
-        if await learning_in(self.workspace, self.channel):
+        if await channels.learning(self.channel):
             documents = self.workspace.engine.records.documents
             learnt = len(await documents.owned_by(channel_scope(self.channel)))
             done = f"Learnt {count(learnt, 'answered thread')}. I'll follow new ones from here."
             await self.announcement.show(_announcement(readers, done))
 
-    async def _authorise(self, actor: Actor) -> str:
+    async def _authorise(self, actor: Actor) -> None:
         if is_dm(self.channel):
             raise BotError("I learn channels, not DMs. Run this in a channel that I'm in.")
         readers = self.workspace.readers
@@ -148,7 +120,6 @@ class _Backfill:
             raise BotError(NOT_INVITED)
         scope = await readers.default_scope(self.channel, actor.id)
         check_may_add(actor, scope, self.workspace.engine.settings)
-        return readers_of(scope)
 
     async def _read_page(self, latest: str | None, cursor: str | None) -> str | None:
         """Go back one page, and give the cursor of the next. Even an empty page may have one."""

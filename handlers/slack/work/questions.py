@@ -101,7 +101,7 @@ class _Turn:
                 )
             return
         if trace and not trace.private:
-            await self._engine.channels.is_first_visit(self._message.channel, self._job.id)
+            await self._engine.channels.note_visit(self._message.channel, self._job.id)
             await self._answer_asker_alone(trace.answer)
 
     async def report(self, failure: str) -> None:

@@ -5,8 +5,7 @@ from bot.store.origins import THREAD, Subscription
 from handlers.slack.api import SlackRefusedError
 from handlers.slack.sources.files import FILE
 from handlers.slack.sources.threads import ThreadAddress
-from handlers.slack.work.following import withdraw_deleted
-from handlers.slack.work.learning import learn_thread
+from handlers.slack.work.following import learn_thread, withdraw_deleted
 from handlers.slack.workspace import Workspace
 
 _EVERY_SECONDS = 300
