@@ -1,7 +1,7 @@
 """Publishing a reviewer's answer, as widely as its sources allow."""
 
 from collections.abc import AsyncIterator, Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from bot.access import BROAD_SCOPES, COMPANY, EVERYONE, WORKSPACE, Scope, channel_scope
@@ -20,6 +20,7 @@ from bot.review.verified import Basis, Grounds, Standing, Verified, digest, word
 from bot.words import clip
 
 MOST_QUESTION_CHARACTERS = 300
+REVIEW_LOCK = "review"
 _NARROWEST_FIRST = (WORKSPACE, COMPANY, EVERYONE)
 
 
@@ -171,19 +172,28 @@ async def publish(
 
 
 async def confine_to_sources(engine: Engine) -> None:
-    """Answering checks a source's readers each time, but a list shows titles by their own scope."""
-    everything = await engine.verified.all()
-    ids = {basis.document_id for each in everything for basis in each.grounds.bases}
-    now = {each.id: each.scope for each in await engine.records.documents.by_ids(ids)}
-    for each in everything:
-        bases = each.grounds.bases
-        sources = {
-            *each.grounds.needs,
-            *(now[b.document_id] for b in bases if b.document_id in now),
-        }
-        if not allows(sources, each.document.scope):
-            narrowest = next(s for s in sorted(sources) if allows(sources, s))
-            await engine.manager.confine([each.document.id], narrowest)
+    """Answering checks a source's readers each time, but a list shows titles by their own scope.
+
+    One conversation's or person's answer stays: its source's readers never heard its question.
+    """
+    async with engine.records.database.lock(REVIEW_LOCK):
+        broad = [
+            each for each in await engine.verified.all() if each.document.scope in BROAD_SCOPES
+        ]
+        ids = {basis.document_id for each in broad for basis in each.grounds.bases}
+        now = {each.id: each.scope for each in await engine.records.documents.by_ids(ids)}
+        for each in broad:
+            current = {now[b.document_id] for b in each.grounds.bases if b.document_id in now}
+            sources = each.grounds.needs | current
+            if not allows(sources, each.document.scope):
+                await _confine(engine, each, next(s for s in sorted(sources) if allows(sources, s)))
+
+
+async def _confine(engine: Engine, verified: Verified, scope: Scope) -> None:
+    """It still needs the scope that it was published to, since a conversation may have guests."""
+    grounds = replace(verified.grounds, needs=verified.grounds.needs | {verified.document.scope})
+    await engine.verified.save(replace(verified, grounds=grounds))
+    await engine.manager.confine([verified.document.id], scope)
 
 
 def basis_of(passage: Passage, *, supports: bool) -> Basis:

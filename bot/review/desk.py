@@ -15,7 +15,7 @@ from bot.library.rights import NotAllowedError
 from bot.retrieval.passage import Passage
 from bot.retrieval.query import ChunkKey
 from bot.review import corrections
-from bot.review.corrections import Proposal, Wording
+from bot.review.corrections import REVIEW_LOCK, Proposal, Wording
 from bot.review.diagnosis import diagnose
 from bot.review.sight import Sight, Viewer, sight
 from bot.review.verified import Standing, digest
@@ -133,7 +133,7 @@ class Desk:
 
     async def confirm(self, document_id: str, wording: Wording) -> Case | None:
         """Put a suspended answer back in force, and give its case if it has one."""
-        async with self._engine.records.database.lock("review"):
+        async with self._engine.records.database.lock(REVIEW_LOCK):
             standing = await self.standing(document_id)
             proposal = await corrections.proposal_to_confirm(self._engine, standing)
             await self.publish(proposal, wording)
@@ -173,7 +173,7 @@ class Desk:
 
     @asynccontextmanager
     async def _working_on(self, case_id: str) -> AsyncIterator[Case]:
-        async with self._engine.records.database.lock("review"):
+        async with self._engine.records.database.lock(REVIEW_LOCK):
             yield (await self.open(case_id)).case
 
     async def _label(self, case: Case, **labels: Any) -> None:

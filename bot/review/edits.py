@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 
+from bot.access import BROAD_SCOPES
 from bot.engine import Engine
 from bot.errors import BotError
 from bot.evaluation.case import Case, Published
 from bot.library.rights import OPERATOR
 from bot.review import corrections
-from bot.review.corrections import Wording
+from bot.review.corrections import REVIEW_LOCK, Proposal, Wording
 from bot.review.desk import APPLIED, Applied, Desk
 from bot.review.sight import Viewer
 
@@ -24,7 +25,7 @@ class Edits:
 async def apply_edits(engine: Engine) -> Edits:
     desk = Desk(engine, Viewer(OPERATOR), _AUTHOR)
     applied, problems = [], []
-    async with engine.records.database.lock("review"):
+    async with engine.records.database.lock(REVIEW_LOCK):
         known = await engine.records.state.under(APPLIED, Applied)
         for case in (await engine.eval_set.load()).cases:
             before = known.get(case.id)
@@ -55,12 +56,20 @@ async def _apply(engine: Engine, desk: Desk, case: Case, earlier_answer: str) ->
 
 async def _publish(engine: Engine, case: Case, answer: str) -> Case:
     proposal = await corrections.proposal_for_case(engine, case)
-    published = case.published
-    if published is None:
-        # Nobody has reworded a private question, so it stays its asker's.
-        scope = case.question_scope if case.is_personal else None
-        scope = scope or corrections.scopes_for(engine, proposal, OPERATOR)[0]
-        published = Published(question=proposal.question, scope=scope)
+    published = case.published or _as_asked(engine, case, proposal)
     wording = Wording(published.question, answer, published.scope)
     await corrections.publish(engine, proposal, wording, OPERATOR, _AUTHOR)
     return case.changed(published=published).needing(*proposal.needs)
+
+
+def _as_asked(engine: Engine, case: Case, proposal: Proposal) -> Published:
+    """Nobody has reworded the question, so one that was asked in private stays where it was."""
+    scope = case.question_scope
+    if scope is None or scope in BROAD_SCOPES:
+        scope = corrections.scopes_for(engine, proposal, OPERATOR)[0]
+    elif not corrections.allows(proposal.needs, scope):
+        raise BotError(
+            "It was asked in private, and its sources have other readers. "
+            "Give it a question and a scope under `published`."
+        )
+    return Published(question=proposal.question, scope=scope)

@@ -31,11 +31,11 @@ async def test_a_private_flag_reaches_nobody_until_its_asker_agrees(team, slack,
 
     await team.open()
     await team.write(question=SATURDAY, answer=RIGHT_HOURS)
-    bob = slack.add_user("carl")
-    published = await team.bot.dm(bob, SATURDAY)
-    await team.bot.command(bob, team.general, "list")
+    carl = slack.add_user("carl")
+    published = await team.bot.dm(carl, SATURDAY)
+    await team.bot.command(carl, team.general, "list")
     assert RIGHT_HOURS in published.visible_text
-    assert not saw(slack, bob, "walrus", "ann ")
+    assert not saw(slack, carl, "walrus", "ann ")
     assert RIGHT_HOURS in reply.visible_text
 
 
@@ -172,6 +172,46 @@ async def test_a_verified_answer_follows_its_source_to_fewer_readers(team, slack
     await team.tick()
     assert HOW_BIG not in (await team.bot.command(bob, team.general, "list")).visible_text
     assert HOW_BIG in (await team.bot.command(ann, team.general, "list")).visible_text
+
+
+async def test_following_its_source_never_gives_a_verified_answer_new_readers(
+    team, slack, ann, bob, rita
+):
+    guest = slack.add_user("gus", "guest")
+    plans = slack.add_channel("plans", [ann, rita], kind="private")
+    visitors = slack.add_channel("visitors", [bob, guest], kind="private")
+    document = await team.bot.put("bonus.md", BONUS, "company")
+    for channel, question in ((plans, f"{HOW_BIG} For project walrus."), (team.general, HOW_BIG)):
+        await team.flagged(ann, question, channel)
+        await team.open()
+        await team.write(
+            answer="It is 5200 euros.",
+            scope=f"channel:{plans}" if channel == plans else "workspace",
+        )
+
+    await team.bot.engine.manager.confine([document.id], f"channel:{visitors}")
+    await team.tick()
+
+    assert "5200" in (await team.bot.dm(bob, HOW_BIG)).visible_text
+    await team.bot.command(bob, team.general, "list")
+    await team.bot.dm(guest, HOW_BIG)
+    assert (saw(slack, bob, "walrus"), saw(slack, guest, "5200")) == (False, False)
+
+
+async def test_sharing_a_private_answers_flag_does_not_share_a_private_channels_thread(
+    team, slack, ann, bob, rita
+):
+    plans = slack.add_channel("plans", [ann, bob], kind="private")
+    hr = slack.add_channel("hr", [ann, rita], kind="private")
+    await team.bot.put("bonus.md", BONUS, f"channel:{hr}")
+    remark = slack.add_message(bob, plans, "We should budget for project walrus.")
+    await team.bot.ask(ann, plans, HOW_BIG, thread_ts=remark.ts)
+
+    await team.flag(ann, slack.dms(ann)[-1], share=["yes"])
+
+    assert "No flag is waiting" in (await team.flags()).visible_text
+    await slack.join(rita, plans)
+    assert "walrus" in (await team.open()).visible_text
 
 
 async def test_a_stale_note_never_sends_an_answer_again_to_readers_who_lost_it(team, slack, ann):

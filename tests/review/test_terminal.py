@@ -3,6 +3,7 @@ from datetime import datetime, timedelta
 
 import pytest
 
+from bot.review.edits import apply_edits
 from bot.review.replays import last_replay
 from tests.review.people import HOURS, RIGHT_HOURS, SATURDAY
 
@@ -55,6 +56,20 @@ async def test_a_review_in_the_file_takes_effect_beside_a_malformed_case(team, r
     assert ran.status == 1
     assert "broken.yaml, line 2: status" in ran.err
     assert "not in the documents" in ran.out
+
+
+async def test_a_review_in_the_file_never_moves_a_private_channels_question(team, slack, ann):
+    plans = slack.add_channel("plans", [ann], kind="private")
+    await team.flagged(ann, SATURDAY, plans)
+    await team.bot.put("hours.md", HOURS, "channel:CFACILITIES")
+    [path] = team.bot.engine.eval_set.folder.glob("private/*.yaml")
+    reviewed = path.read_text().replace("status: open", "status: reviewed")
+    path.write_text(f"{reviewed}expected: {{answer: At ten, evidence: [{{document: hours.md}}]}}\n")
+
+    [problem] = (await apply_edits(team.bot.engine)).problems
+
+    assert "`published`" in problem
+    assert await team.bot.engine.verified.all() == []
 
 
 async def test_a_suspended_answer_is_confirmed_at_the_terminal(team, run, ann):

@@ -1,11 +1,15 @@
 """The buttons under an answer, and the shortcut that flags one."""
 
+from dataclasses import replace
+
 from slack_bolt.async_app import AsyncAck, AsyncApp
 
+from bot.access import Provenance
 from bot.answering.answer import Trace
 from bot.errors import BotError
 from bot.evaluation.case import Case
 from bot.review.news import FlagNews
+from bot.store.traces import Traces
 from handlers.slack.api import Payload
 from handlers.slack.listeners.interactions import Gesture
 from handlers.slack.recollection import recollect
@@ -29,7 +33,8 @@ def register_answers(app: AsyncApp, workspace: Workspace) -> None:
         gesture = Gesture.of(body)
         if trace is None or not _was_shown(trace, gesture):
             raise BotError(_NO_ANSWER)
-        case = await flagger.flag(await recollect(workspace, trace, body), gesture.user)
+        trace = await _with_its_conversation(traces, await recollect(workspace, trace, body))
+        case = await flagger.flag(trace, gesture.user)
         await workspace.jobs.accept(FlagNews(case.id), key=gesture.trigger_id, sender=gesture.user)
         await workspace.promptly(offer_form(gesture, case))
 
@@ -76,3 +81,13 @@ def _was_shown(trace: Trace, gesture: Gesture) -> bool:
     if trace.private:
         return gesture.user == trace.asker
     return gesture.channel == trace.place.conversation
+
+
+async def _with_its_conversation(traces: Traces, trace: Trace) -> Trace:
+    """An answer for the asker alone drew on a channel's thread, which isn't theirs to share."""
+    first = await traces.get(trace.answer.id.partition("-")[0])
+    if first is None or first.place.scope == trace.place.scope:
+        return trace
+    asked = trace.answer.question
+    asked = replace(asked, provenance=asked.provenance | Provenance(frozenset({first.place.scope})))
+    return replace(trace, answer=replace(trace.answer, question=asked))
