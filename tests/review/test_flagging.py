@@ -60,6 +60,7 @@ async def test_a_follow_up_flagged_twice_across_a_restart_is_one_replayable_case
     assert (case.question, case.query) == ("and on Saturday?", SATURDAY)
     assert "8:00" in case.history[0].answer
     assert case.documents == {document.id: 1}
+    assert set(case.scopes) == {"everyone", "company", "workspace", f"channel:{general}"}
     assert [flag.right_answer for flag in case.flags] == [RIGHT_HOURS]
     await team.open("Replay now")
     assert "No reviewed case has been replayed" in (await team.flags()).visible_text

@@ -24,7 +24,10 @@ async def test_unanswered_questions_are_grouped_counted_and_answered_once(
     assert "dental" not in (await team.flags(bob)).visible_text
 
     await team.open("Answer this")
-    await team.submit(rita, answer="Yes, through Delta Dental.")
+    bot.slack.faults.fail("views.update", status=429)
+    window = await team.submit(rita, answer="Yes, through Delta Dental.")
+    assert "Published" in window.visible_text
+    assert team.told(rita) == ""
     assert "Delta Dental" in (await bot.dm(bob, "Is there a dental plan?")).visible_text
     assert "dental" not in (await team.flags()).visible_text
 

@@ -30,6 +30,20 @@ from handlers.slack.workspace import Workspace
 # A form's ack puts the waiting view in place, and may reach Slack after this job's update does.
 _PAUSES_SECONDS = (0.1, 0.3, 0.6, 1.0, 2.0)
 _PUBLISHED = "Published. That question and its paraphrases now get your answer."
+_MUST_PASS_SAVED = "Saved. `footnote eval` fails when a must-pass case does."
+_OUTCOMES = {
+    Verb.PICK: "Saved. To change what people are told, write the right answer too.",
+    Verb.WRITE: _PUBLISHED,
+    Verb.DECLINE: "Saved. Each replay checks that this question is declined.",
+    Verb.OUTDATED: "No answer uses that document now. To undo it, see /footnote edit.",
+    Verb.DISMISS: "Dismissed.",
+    Verb.MUST_PASS: _MUST_PASS_SAVED,
+    Verb.MAY_FAIL: _MUST_PASS_SAVED,
+    Verb.ANSWER_GAP: _PUBLISHED,
+    Verb.DROP_GAP: "It is off the list, until someone asks it again.",
+    Verb.CONFIRM: "Confirmed. That answer is in force again.",
+    Verb.REMOVE: "Removed. That question is answered from the documents again.",
+}
 
 
 def step_task(workspace: Workspace) -> Task[Step]:
@@ -41,7 +55,8 @@ def step_task(workspace: Workspace) -> Task[Step]:
 
     async def report(job: Job, step: Step, failure: str) -> None:
         drawn = await _draw(workspace, step, text_window(failure))
-        if typed := (step.entered or {}).get("answer"):
+        typed = None if job.progress.get("done") else (step.entered or {}).get("answer")
+        if typed:
             failure += f"\n\nYour answer was not saved. Here it is:\n{typed}"
         if typed or not drawn:
             await PrivateReply(workspace.api, job).show(notice(failure))
@@ -78,6 +93,8 @@ class _Window:
         """Why the form that `take` gave is being shown again."""
 
     async def take(self) -> Payload:
+        if self._job.progress.get("done"):
+            return await self._outcome()
         match self._step.verb:
             case Verb.OPEN:
                 return await self._card()
@@ -97,30 +114,25 @@ class _Window:
                 page = int(self._rest[0])
                 return await list_window(self._workspace, self._viewer.actor, self._id, page)
         try:
-            said = await self._label()
+            await self._label()
         except BotError as error:
             return await self._card(str(error))
-        await self._spread(self._id)
-        return await self._card(said)
+        return await self._finish(self._id)
 
-    async def _label(self) -> str:
+    async def _label(self) -> None:
         desk, case_id, verb = self._desk, self._id, self._step.verb
         match verb:
             case Verb.PICK:
                 document_id, version, position = self._rest
                 await desk.pick(case_id, ChunkKey(document_id, int(version), int(position)))
-                return "Saved. To change what people are told, write the right answer too."
             case Verb.DECLINE:
                 await desk.decline(case_id)
-                return "Saved. Each replay checks that this question is declined."
             case Verb.OUTDATED:
                 await desk.mark_outdated(case_id, self._rest[0])
-                return "No answer uses that document now. To undo it, see /footnote edit."
             case Verb.DISMISS:
                 await desk.dismiss(case_id)
-                return "Dismissed."
-        await desk.set_must_pass(case_id, verb is Verb.MUST_PASS)
-        return "Saved. `footnote eval` fails when a must-pass case does."
+            case Verb.MUST_PASS | Verb.MAY_FAIL:
+                await desk.set_must_pass(case_id, verb is Verb.MUST_PASS)
 
     async def _card(self, said: str = "") -> Payload:
         seen = await self._desk.open(self._id)
@@ -138,8 +150,7 @@ class _Window:
     async def _write(self) -> Payload:
         async def save(wording: Wording) -> Payload:
             await self._desk.write_answer(self._id, wording)
-            await self._spread(self._id)
-            return await self._card(_PUBLISHED)
+            return await self._finish(self._id)
 
         return await self._form(await self._desk.propose(self._id), save)
 
@@ -147,32 +158,29 @@ class _Window:
         gap = await gaps.find_gap(self._engine, self._viewer, self._id)
         proposal = corrections.proposal_for_gap(gap.first, gap.question)
 
-        async def close(said: str) -> Payload:
+        async def close() -> Payload:
             await gaps.close(self._engine, (trace.answer.id for trace in gap.traces))
-            await self._spread(None)
-            return text_window(said, step_button("The other gaps", Verb.LIST, "gaps", 1))
+            return await self._finish(None)
 
         async def save(wording: Wording) -> Payload:
             await self._desk.publish(proposal, wording)
-            return await close(_PUBLISHED)
+            return await close()
 
         if self._step.verb is Verb.DROP_GAP:
-            return await close("It is off the list, until someone asks it again.")
+            return await close()
         return await self._form(proposal, save)
 
     async def _suspended(self) -> Payload:
         standing = await self._desk.standing(self._id)
         if self._step.verb is Verb.REMOVE:
             await self._engine.manager.remove([self._id], self._viewer.actor)
-            await self._spread(None)
-            return text_window("Removed. That question is answered from the documents again.")
+            return await self._finish(None)
         if not standing.suspended and self._step.entered is None:
             return text_window("That answer has been confirmed, and is in force.")
 
         async def save(wording: Wording) -> Payload:
             case = await self._desk.confirm(self._id, wording)
-            await self._spread(case.id if case else None)
-            return text_window("Confirmed. That answer is in force again.")
+            return await self._finish(case.id if case else None)
 
         return await self._form(await corrections.proposal_to_confirm(self._engine, standing), save)
 
@@ -216,8 +224,20 @@ class _Window:
             raise BotError("You can't publish to any readers that its sources allow. Ask an admin.")
         return labels
 
-    async def _spread(self, case_id: str | None) -> None:
+    async def _finish(self, case_id: str | None) -> Payload:
+        """The step is noted as done, since a second attempt may find its subject gone."""
         jobs, job = self._workspace.jobs, self._job
         if case_id:
             await jobs.accept(FlagNews(case_id), key=job.id, sender=job.sender)
         await jobs.accept(ShowHome(), key=job.id, sender=job.sender)
+        await job.remember(done=True)
+        return await self._outcome()
+
+    async def _outcome(self) -> Payload:
+        said = _OUTCOMES[self._step.verb]
+        match self._step.verb:
+            case Verb.ANSWER_GAP | Verb.DROP_GAP:
+                return text_window(said, step_button("The other gaps", Verb.LIST, "gaps", 1))
+            case Verb.CONFIRM | Verb.REMOVE:
+                return text_window(said)
+        return await self._card(said)
