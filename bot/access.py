@@ -24,6 +24,15 @@ def user_scope(user_id: str) -> Scope:
     return Scope(f"user:{user_id}")
 
 
+def channel_of(scope: Scope | None) -> str | None:
+    """The conversation's id, if this is one conversation's scope."""
+    return scope.removeprefix("channel:") if scope and scope.startswith("channel:") else None
+
+
+def is_user_scope(scope: Scope | None) -> bool:
+    return scope is not None and scope.startswith("user:")
+
+
 def parse_scope(text: str) -> Scope:
     if text in BROAD_SCOPES or _NARROW_SCOPE.fullmatch(text):
         return Scope(text)

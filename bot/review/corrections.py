@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator, Collection, Mapping
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
-from bot.access import BROAD_SCOPES, COMPANY, EVERYONE, WORKSPACE, Scope, channel_scope
+from bot.access import BROAD_SCOPES, COMPANY, EVERYONE, WORKSPACE, Scope, channel_of, channel_scope
 from bot.answering.answer import VERIFIED, Trace
 from bot.documents.content import Block, Content
 from bot.documents.sources.source import Found, Item
@@ -221,7 +221,7 @@ def _home(conversation: str | None) -> Scope | None:
 
 
 def _private_channel(question_scope: Scope | None) -> Scope | None:
-    return question_scope if (question_scope or "").startswith("channel:") else None
+    return question_scope if channel_of(question_scope) else None
 
 
 def _may_add(engine: Engine, actor: Actor, scope: Scope) -> bool:

@@ -11,7 +11,7 @@ from bot.library.rights import Actor
 from bot.review.desk import may_confirm
 from bot.review.gaps import Gap, gaps
 from bot.review.replays import Result, last_replay
-from bot.review.sight import IsPublic, Viewer, sights, unknown
+from bot.review.sight import IsPublic, Viewer, assume_private, sights
 from bot.review.verified import Verified
 from bot.words import count
 
@@ -55,7 +55,7 @@ class Overview:
     """The commonest first."""
 
 
-async def overview(engine: Engine, actor: Actor, is_public: IsPublic = unknown) -> Overview:
+async def overview(engine: Engine, actor: Actor, is_public: IsPublic = assume_private) -> Overview:
     viewer = await Viewer.of(engine, actor, is_public)
     cases = [
         each.case for each in await sights(engine, viewer, (await engine.eval_set.load()).cases)

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Self
 
-from bot.access import WORKSPACE, Scope, channel_scope
+from bot.access import WORKSPACE, Scope, channel_scope, is_user_scope
 from bot.documents.document import Document
 from bot.engine import Engine
 from bot.evaluation.case import Case, CasePassage
@@ -14,7 +14,7 @@ IsPublic = Callable[[str], Awaitable[bool]]
 """Whether a conversation is a public channel now. One that was may have turned private."""
 
 
-async def unknown(_conversation: str) -> bool:
+async def assume_private(_conversation: str) -> bool:
     return False
 
 
@@ -25,10 +25,10 @@ class Viewer:
     actor: Actor
     channels: frozenset[str] = frozenset()
     """Those whose flags and gaps they review, if they don't review all."""
-    is_public: IsPublic = unknown
+    is_public: IsPublic = assume_private
 
     @classmethod
-    async def of(cls, engine: Engine, actor: Actor, is_public: IsPublic = unknown) -> Self:
+    async def of(cls, engine: Engine, actor: Actor, is_public: IsPublic = assume_private) -> Self:
         channels = await engine.channels.reviewed_by(actor.id) if actor.member else frozenset()
         return cls(actor, channels, is_public)
 
@@ -41,8 +41,7 @@ class Viewer:
 
     def reviews(self, conversation: str | None, scope: Scope | None) -> bool:
         """Whether a question is theirs to deal with, provided that they may read it."""
-        in_private = (scope or "").startswith("user:")
-        return self.actor.reviewer or (conversation in self.channels and not in_private)
+        return self.actor.reviewer or (conversation in self.channels and not is_user_scope(scope))
 
     async def may_hear(self, conversation: str | None, scope: Scope | None) -> bool:
         """Whether they may read what was asked in a conversation."""

@@ -14,6 +14,7 @@ from handlers.slack.api import (
     SlackRefusedError,
     SlackUnavailableError,
 )
+from handlers.slack.readers import is_user
 from handlers.slack.views.blocks import Message
 
 log = logging.getLogger(__name__)
@@ -115,7 +116,7 @@ class PostedMessage:
         return None
 
     async def _conversation(self) -> str | None:
-        if not self._channel.startswith(("U", "W")):
+        if not is_user(self._channel):
             return self._channel
         async for dm in self._api.each("users.conversations", "channels", types="im", limit=999):
             if dm.get("user") == self._channel:
@@ -180,6 +181,17 @@ async def whisper(
     api: SlackApi, channel: str, user: str, message: Message, thread: str | None
 ) -> None:
     await _send(api, "chat.postEphemeral", message, channel=channel, user=user, thread_ts=thread)
+
+
+async def send_dm(api: SlackApi, user: str, message: Message) -> None:
+    """Outside a job, so with no guard against a second copy."""
+    await _send(api, "chat.postMessage", message, channel=user)
+
+
+async def edit(api: SlackApi, channel: str, ts: str, message: Message) -> None:
+    """An earlier job's message. One that was deleted, or whose channel was archived, is left."""
+    with suppress(SlackRefusedError):
+        await _send(api, "chat.update", message, channel=channel, ts=ts)
 
 
 async def _send(api: SlackApi, method: str, message: Message, **place: Any) -> Payload:

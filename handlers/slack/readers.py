@@ -8,7 +8,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 from weakref import WeakValueDictionary
 
-from bot.access import EVERYONE, Audience, Scope, channel_scope, user_scope
+from bot.access import EVERYONE, Audience, Scope, channel_of, channel_scope, user_scope
 from bot.engine import Engine
 from bot.errors import BotError
 from bot.library.rights import Actor
@@ -40,6 +40,10 @@ class ReadersUnknownError(BotError):
 
 def is_dm(conversation_id: str) -> bool:
     return conversation_id.startswith("D")
+
+
+def is_user(slack_id: str) -> bool:
+    return slack_id.startswith(("U", "W"))
 
 
 class Readers:
@@ -75,7 +79,7 @@ class Readers:
     async def alone(self, user: str) -> Audience:
         """What one person may search. Their channels are looked up only if any has documents."""
         scopes = await self._engine.records.documents.scopes_in_use()
-        needed = any(scope.startswith("channel:") for scope in scopes)
+        needed = any(map(channel_of, scopes))
         return (await self.actor(user, with_conversations=needed)).audience
 
     async def actor(self, user: str, *, with_conversations: bool = True) -> Actor:

@@ -51,7 +51,7 @@ class Threads:
         await self._cache.amend(_key(message), message.ts, _field(message)[message.ts])
 
     async def note_deletion(self, channel: str, thread: str, ts: str) -> None:
-        await self._cache.amend(f"thread:{channel}:{thread}", ts, _DELETED)
+        await self._cache.amend(_thread_key(channel, thread), ts, _DELETED)
 
     async def before(self, asked: Written) -> Earlier:
         if asked.thread == asked.ts:
@@ -91,7 +91,11 @@ class Threads:
 
 
 def _key(message: Written) -> str:
-    return f"thread:{message.channel}:{message.thread}"
+    return _thread_key(message.channel, message.thread)
+
+
+def _thread_key(channel: str, thread: str) -> str:
+    return f"thread:{channel}:{thread}"
 
 
 def _field(message: Written) -> dict[str, str]:

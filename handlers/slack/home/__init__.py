@@ -1,1 +1,1 @@
-"""App Home and each channel's settings."""
+"""App Home, the agent view, and each channel's introduction and settings."""

@@ -1,6 +1,5 @@
 """App Home's Refresh and Remove. The outcome appears at the top of the redrawn view."""
 
-from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +9,7 @@ from bot.library.adding import can_refresh
 from bot.library.receipt import Receipt, Status
 from bot.library.rights import NotAllowedError
 from handlers.slack.home.drawing import show_home
+from handlers.slack.views.receipts import tally
 from handlers.slack.work.removing import remove_once
 from handlers.slack.workspace import Workspace
 
@@ -59,8 +59,6 @@ def managing_tasks(workspace: Workspace) -> list[Task[Any]]:
 
 def _outcome(receipts: list[Receipt]) -> str:
     """It names no document: a site's other pages may have been given to other readers since."""
-    outcomes = Counter(receipt.status.value for receipt in receipts)
-    summary = ", ".join(f"{number:,} {status}" for status, number in outcomes.items())
     if len(receipts) == 1 and receipts[0].status is Status.FAILED:
         return f"I couldn't refresh it, and kept the last good copy. {receipts[0].error}"
-    return f"Refreshed: {summary or 'nothing new'}."
+    return f"Refreshed: {tally(receipts) or 'nothing new'}."

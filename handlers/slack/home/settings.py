@@ -46,8 +46,7 @@ async def offer_settings_form(workspace: Workspace, gesture: Gesture) -> None:
     try:
         await _authorise(workspace, gesture.user, channel)
         form = settings_form(channel, await workspace.engine.channels.get(channel), await groups)
-        if not await workspace.open_form(gesture.trigger_id, form):
-            raise BotError("Slack didn't open the form in time. Please try again.")
+        await gesture.offer(workspace, form)
     except BotError as error:
         await gesture.tell(workspace.api, str(error))
 

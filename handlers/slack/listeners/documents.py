@@ -7,7 +7,6 @@ from dataclasses import replace
 from slack_bolt.async_app import AsyncAck, AsyncApp
 
 from bot.access import Scope, channel_scope, parse_scope, user_scope
-from bot.documents.document import Document
 from bot.errors import BotError
 from bot.library.finding import NoSuchDocumentError
 from bot.library.rights import MEMBERS_ONLY
@@ -28,7 +27,6 @@ ADD_SHORTCUT = "add_to_footnote"
 
 # A trigger lasts three seconds, and opening the form takes some of them.
 _LOOKUP_SECONDS = 1.5
-_NOT_OPENED = "Slack didn't open the form in time. Please try again."
 
 
 def register_documents(app: AsyncApp, workspace: Workspace) -> None:
@@ -95,10 +93,10 @@ async def offer_add_form(workspace: Workspace, gesture: Gesture) -> None:
         async with asyncio.timeout(_LOOKUP_SECONDS):
             member = (await workspace.readers.actor(user, with_conversations=False)).member
             scope = await workspace.readers.default_scope(channel, user) if channel else scope
-    if not member:
+    if member:
+        await gesture.offer(workspace, add_form(user, channel, scope))
+    else:
         await gesture.tell(workspace.api, MEMBERS_ONLY)
-    elif not await workspace.open_form(gesture.trigger_id, add_form(user, channel, scope)):
-        await gesture.tell(workspace.api, _NOT_OPENED)
 
 
 async def offer_change_form(
@@ -111,7 +109,7 @@ async def offer_change_form(
             (name,) = await as_plain([unquoted(name)], workspace.directory)
             gesture = replace(gesture, value=(await workspace.engine.finder.find(name, actor)).id)
         documents = await referred_to(workspace.engine, gesture.value)
-        first: Document | None = next((d for d in documents if actor.may_read(d.scope)), None)
+        first = next((d for d in documents if actor.may_read(d.scope)), None)
         if first is None:
             raise NoSuchDocumentError
         if not (actor.may_change(first) or actor.may_review(first)):
@@ -119,9 +117,7 @@ async def offer_change_form(
     except BotError as error:
         await gesture.tell(workspace.api, str(error))
         return
-    form = change_form(actor.id, gesture.channel, gesture.value, first, reviewer=actor.reviewer)
-    if not await workspace.open_form(gesture.trigger_id, form):
-        await gesture.tell(workspace.api, _NOT_OPENED)
+    await gesture.offer(workspace, change_form(actor, gesture.channel, gesture.value, first))
 
 
 def _addition(values: Payload, channel: str) -> Add:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Self
 
 from handlers.slack.api import SLACK_ERRORS, Payload, SlackApi
-from handlers.slack.outlets import respond
+from handlers.slack.outlets import respond, send_dm
 from handlers.slack.views.blocks import notice
-from handlers.slack.views.text import escape
+from handlers.slack.workspace import Workspace
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,5 +39,11 @@ class Gesture:
                 await respond(api, self.response_url, notice(text), self.thread)
             else:
                 # App Home and forms have nowhere to answer.
-                inert = {"unfurl_links": False, "unfurl_media": False}
-                await api.call("chat.postMessage", channel=self.user, text=escape(text), **inert)
+                await send_dm(api, self.user, notice(text))
+
+    async def offer(self, workspace: Workspace, form: Payload) -> bool:
+        """Open a form, or say that it didn't open."""
+        opened = await workspace.open_form(self.trigger_id, form)
+        if not opened:
+            await self.tell(workspace.api, "Slack didn't open the form in time. Please try again.")
+        return opened

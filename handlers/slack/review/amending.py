@@ -9,8 +9,8 @@ from bot.jobs.job import Job, Lane, RetryLaterError, Task
 from bot.retrieval.query import Query
 from bot.review.staleness import Staleness
 from bot.store.traces import is_expired
+from handlers.slack.outlets import edit
 from handlers.slack.readers import ReadersUnknownError
-from handlers.slack.review.editing import edit
 from handlers.slack.views.answers import answer_message
 from handlers.slack.views.blocks import Message, notice
 from handlers.slack.views.text import line

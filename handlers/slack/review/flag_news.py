@@ -6,18 +6,17 @@ from bot.access import channel_scope
 from bot.documents.document import Document
 from bot.engine import Engine
 from bot.evaluation.case import Case
-from bot.jobs.job import Job, Lane, RetryLaterError, Task
+from bot.jobs.job import Job, Lane, Task
 from bot.notices import Notice
 from bot.review.desk import Applied
 from bot.review.news import FLAG_NEWS, FlagNews
 from bot.review.sight import sight
 from bot.words import clip
 from handlers.slack.api import SlackRefusedError
-from handlers.slack.outlets import PostedMessage
-from handlers.slack.readers import ReadersUnknownError
+from handlers.slack.outlets import PostedMessage, edit
+from handlers.slack.readers import is_user
 from handlers.slack.review.amending import Amend
 from handlers.slack.review.cards import card_message, people_in
-from handlers.slack.review.editing import edit
 from handlers.slack.review.regressions import Replay
 from handlers.slack.review.reviewers import (
     channel_viewer,
@@ -26,6 +25,7 @@ from handlers.slack.review.reviewers import (
     viewer_of,
 )
 from handlers.slack.views.blocks import notice
+from handlers.slack.work.patience import waiting_for_readers
 from handlers.slack.workspace import Workspace
 
 _CARD = "card:"
@@ -41,7 +41,7 @@ def news_task(workspace: Workspace) -> Task[FlagNews]:
     engine = workspace.engine
 
     async def run(job: Job, news: FlagNews) -> None:
-        try:
+        with waiting_for_readers():
             # A flag and its form come seconds apart, and must not each post a card.
             async with engine.records.database.lock("cards"):
                 if (case := await engine.eval_set.get(news.case_id)) is None:
@@ -50,8 +50,6 @@ def news_task(workspace: Workspace) -> Task[FlagNews]:
                 await _show_card(workspace, job, case)
                 if case.status == "open" and (case.shared or not case.is_personal):
                     await _find_a_reviewer(workspace, job, case)
-        except ReadersUnknownError:
-            raise RetryLaterError(30) from None
         if case.status == "dismissed" or (case.status == "reviewed" and case.expected):
             await _tell_flaggers(workspace, case)
         if case.status == "reviewed":
@@ -108,7 +106,7 @@ async def _find_a_reviewer(workspace: Workspace, job: Job, case: Case) -> None:
         if await sight(engine, viewer, case):
             return
     cited = await engine.records.documents.by_ids({each.document for each in case.cited})
-    owned = {each.owner: each for each in cited if each.owner.startswith(("U", "W"))}
+    owned = {each.owner: each for each in cited if is_user(each.owner)}
     owners = [o for o, document in owned.items() if await _offer(workspace, job, case, document)]
     if owners:
         await engine.eval_set.update(case.id, lambda c: c.changed(assigned_to=tuple(owners)))

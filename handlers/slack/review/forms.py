@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from bot.access import BROAD_SCOPES, Scope
+from bot.access import BROAD_SCOPES, Scope, channel_of
 from bot.retrieval.passage import Passage
 from bot.review.corrections import MOST_QUESTION_CHARACTERS, Proposal
 from handlers.slack.api import Payload
@@ -84,7 +84,7 @@ def answer_window(
 
 
 def scope_label(scope: Scope, channel_name: str) -> str:
-    if scope.startswith("channel:"):
+    if channel_of(scope):
         return f"Members of #{channel_name}" if channel_name else "Members of that conversation"
     return readers_of(scope).capitalize() if scope in BROAD_SCOPES else "Only me"
 

@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from bot.evaluation.case import Case
-from bot.jobs.job import Job, Lane, RetryLaterError, Task
+from bot.jobs.job import Job, Lane, Task
 from bot.review.desk import may_confirm
 from bot.review.replays import LastReplay, last_replay, run_replay
 from bot.review.sight import Viewer, sights
@@ -12,11 +12,12 @@ from bot.review.verified import Standing
 from bot.words import count
 from handlers.slack.api import SlackRefusedError
 from handlers.slack.outlets import PostedMessage
-from handlers.slack.readers import ReadersUnknownError
+from handlers.slack.readers import is_user
 from handlers.slack.review.reviewers import every_reviewer, review_channel_viewer, viewer_of
 from handlers.slack.review.steps import Verb, step_button
 from handlers.slack.views.blocks import Message, fitted, section
 from handlers.slack.views.text import line
+from handlers.slack.work.patience import waiting_for_readers
 from handlers.slack.workspace import Workspace
 
 
@@ -43,27 +44,23 @@ def replay_task(workspace: Workspace) -> Task[Replay]:
             is_told = theirs and await _post(workspace, job, viewer, _report(theirs, last))
             return theirs if is_told else []
 
-        try:
+        with waiting_for_readers():
             if broken and (channel := await review_channel_viewer(workspace)):
                 posted = await tell(channel)
                 broken = [case for case in broken if case not in posted]
             if broken:
                 async for viewer in every_reviewer(workspace):
                     await tell(viewer)
-        except ReadersUnknownError:
-            raise RetryLaterError(60) from None
 
     return Task("replay", Lane.LIBRARY, Replay, run)
 
 
 def suspension_task(workspace: Workspace) -> Task[Suspended]:
     async def run(job: Job, request: Suspended) -> None:
-        try:
+        with waiting_for_readers():
             for standing in await workspace.engine.verified.suspended():
                 if standing.verified.document.id == request.document_id:
                     await _ask_to_confirm(workspace, job, standing)
-        except ReadersUnknownError:
-            raise RetryLaterError(60) from None
 
     return Task("suspension", Lane.LIBRARY, Suspended, run)
 
@@ -84,9 +81,7 @@ async def _ask_to_confirm(workspace: Workspace, job: Job, standing: Standing) ->
 
     if await tell(await review_channel_viewer(workspace)):
         return
-    if document.owner.startswith(("U", "W")) and await tell(
-        await viewer_of(workspace, document.owner)
-    ):
+    if is_user(document.owner) and await tell(await viewer_of(workspace, document.owner)):
         return
     async for viewer in every_reviewer(workspace):
         await tell(viewer)

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 
-from bot.access import Scope, parse_scope
+from bot.access import Scope, channel_of, parse_scope
 from bot.errors import BotError
 from bot.jobs.job import Job, Lane, Task
 from bot.retrieval.query import ChunkKey
@@ -215,9 +215,8 @@ class _Window:
         labels = {}
         for scope in corrections.scopes_for(self._engine, proposal, self._viewer.actor):
             name = ""
-            if scope.startswith("channel:"):
+            if channel := channel_of(scope):
                 with suppress(ReadersUnknownError):
-                    channel = scope.removeprefix("channel:")
                     name = (await self._workspace.readers.conversation(channel)).name
             labels[scope] = scope_label(scope, name)
         if not labels:

@@ -29,11 +29,9 @@ _GAPS_SECONDS = 300
 def register(app: AsyncApp, workspace: Workspace) -> None:
     async def open_window(click: Gesture, verb: Verb) -> None:
         name = new_id()
-        if await workspace.open_form(click.trigger_id, waiting_window(name)):
+        if await click.offer(workspace, waiting_window(name)):
             step = Step(verb, click.value, {"external_id": name})
             await workspace.jobs.accept(step, key=name, sender=click.user)
-        else:
-            await click.tell(workspace.api, "Slack didn't open the window. Please try again.")
 
     @app.action(re.compile(f"^{ACTION_PREFIX}({'|'.join(Verb)})$"))
     async def take_review_click(ack: AsyncAck, body: Payload, action: Payload) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from bot.access import is_user_scope
 from bot.answering.answer import Answer
 from bot.answering.citations import cited_numbers, renumber
 from bot.answering.draft import Manner
@@ -92,6 +93,6 @@ def _buttons(answer: Answer) -> list[Block]:
         return []
     shown = [button("Show sources", SHOW_SOURCES, answer.id)] if answer.cited else []
     # A private answer has no thread in which to tag anyone.
-    if not any(scope.startswith("user:") for scope in answer.audience.scopes):
+    if not any(map(is_user_scope, answer.audience.scopes)):
         shown.append(button("Ask a person", ASK_PERSON, answer.id))
     return [actions(button("Flag answer", FLAG, answer.id), *shown)]

@@ -1,7 +1,8 @@
 """The forms that add documents and change them."""
 
 from bot.access import Scope
-from bot.documents.document import REVIEWERS, Document
+from bot.documents.document import Document
+from bot.library.rights import Actor
 from handlers.slack.api import Payload
 from handlers.slack.views.blocks import Block
 from handlers.slack.views.forms import choice, field, modal, text_box, tick_box
@@ -29,14 +30,11 @@ def add_form(user: str, channel: str, scope: Scope) -> Payload:
     return modal(ADD_FORM, "Add to Footnote", blocks, "Add", channel)
 
 
-def change_form(
-    user: str, channel: str | None, reference: str, first: Document, *, reviewer: bool
-) -> Payload:
+def change_form(actor: Actor, channel: str | None, reference: str, first: Document) -> Payload:
     """Its owner sets the readers. A reviewer says whether it is official."""
-    is_theirs = first.owner == user or (reviewer and first.owner == REVIEWERS)
-    blocks = _readers(user, channel, first.scope) if is_theirs else []
+    blocks = _readers(actor.id, channel, first.scope) if actor.may_change(first) else []
     blocks.append(_expiry(first.expires))
-    if reviewer:
+    if actor.reviewer:
         box = tick_box("It wins over notes and threads", ticked=first.official)
         blocks.append(field("official", "Official", box))
     return modal(CHANGE_FORM, "Change a document", blocks, "Save", f"{reference} {channel or ''}")

@@ -38,8 +38,7 @@ def receipt_message(
 ) -> Message:
     """Failures and warnings come first, so that a long list never hides them."""
     ordered = sorted(receipts, key=lambda each: (each.document is not None, not each.warnings))
-    outcomes = Counter(receipt.status.value for receipt in receipts)
-    summary = ", ".join(f"{number:,} {status}" for status, number in outcomes.items())
+    summary = tally(receipts)
     body = [section(_describe(receipt)) for receipt in ordered[:_MOST_LISTED]]
     ending: list[Block] = []
     if len(receipts) > 1:
@@ -51,6 +50,11 @@ def receipt_message(
         ending.append(actions(button("Change who can see it", CHANGE_SCOPE, addition_id)))
     ending += [_suggestion(added[0], each) for each in older]
     return Message(f"Receipt: {summary}.", fitted(body, ending, "The rest didn't fit here."))
+
+
+def tally(receipts: Sequence[Receipt]) -> str:
+    outcomes = Counter(receipt.status.value for receipt in receipts)
+    return ", ".join(f"{number:,} {status}" for status, number in outcomes.items())
 
 
 def _describe(receipt: Receipt) -> str:

@@ -1,8 +1,10 @@
 """Scopes in people's words."""
 
-from bot.access import COMPANY, EVERYONE, WORKSPACE, Scope, channel_scope, user_scope
+from bot.access import COMPANY, EVERYONE, WORKSPACE, Scope, channel_of, channel_scope, user_scope
 from bot.people import Conversation, Standing
 from handlers.slack.readers import is_dm
+
+NOT_INVITED = "I'm not in this conversation, so I can't answer here. Invite me: /invite @Footnote"
 
 _BROAD = {
     WORKSPACE: "Full members of the workspace",
@@ -13,14 +15,14 @@ _BROAD = {
 
 def readers_of(scope: Scope) -> str:
     """As mrkdwn. A person's scope is only ever shown to that person."""
-    if scope.startswith("channel:"):
-        return f"members of <#{scope.removeprefix('channel:')}>"
+    if channel := channel_of(scope):
+        return f"members of <#{channel}>"
     return _BROAD[scope][0].lower() + _BROAD[scope][1:] if scope in _BROAD else "only you"
 
 
-def scope_choices(user: str, channel: str | None, current: Scope | None) -> dict[str, str]:
+def scope_choices(user: str, channel: str | None, current: Scope) -> dict[str, str]:
     choices: dict[str, str] = dict(_BROAD.items())
-    if current and current.startswith("channel:"):
+    if channel_of(current):
         choices[current] = "The conversation that has it now"
     if channel and not is_dm(channel):
         choices[channel_scope(channel)] = "Members of this conversation"
@@ -44,6 +46,3 @@ def limit_of(conversation: Conversation) -> str | None:
                 "can also ask me in a DM."
             )
     return None
-
-
-NOT_INVITED = "I'm not in this conversation, so I can't answer here. Invite me: /invite @Footnote"

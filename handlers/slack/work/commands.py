@@ -7,7 +7,6 @@ from functools import partial
 from bot.answering.answer import Answer, Place, Question
 from bot.errors import BotError
 from bot.jobs.job import Job, Lane, Task
-from handlers.slack.home.preview import parse_preview, preview_venue
 from handlers.slack.home.settings import describe_settings
 from handlers.slack.messages import as_plain, unquoted
 from handlers.slack.outlets import PrivateReply
@@ -19,6 +18,7 @@ from handlers.slack.views.library import PAGE_SIZE, list_message, page_count, st
 from handlers.slack.views.passages import search_message
 from handlers.slack.views.scopes import NOT_INVITED, limit_of
 from handlers.slack.views.text import line
+from handlers.slack.work.preview import parse_preview, preview_venue
 from handlers.slack.work.removing import remove_once
 from handlers.slack.work.settling import settle
 from handlers.slack.work.venue import Venue, private_venue, tag_notices

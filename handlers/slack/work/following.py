@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from bot.access import BROAD_SCOPES, channel_scope
-from bot.jobs.job import Job, Lane, RetryLaterError, Task
+from bot.jobs.job import Job, Lane, Task
 from bot.library.intake import Addition
 from bot.library.receipt import Status
 from bot.store.origins import THREAD
@@ -16,6 +16,7 @@ from handlers.slack.readers import ReadersUnknownError
 from handlers.slack.sources.files import FILE
 from handlers.slack.sources.threads import WAS_PUBLIC, SlackThread, ThreadAddress
 from handlers.slack.views.blocks import notice
+from handlers.slack.work.patience import waiting_for_readers
 from handlers.slack.workspace import Workspace
 
 THREADS_LOCK = "threads"
@@ -41,10 +42,8 @@ class ChannelChanged:
 
 def following_tasks(workspace: Workspace) -> list[Task[Any]]:
     async def follow_thread(_job: Job, changed: ThreadChanged) -> None:
-        try:
+        with waiting_for_readers():
             await learn_thread(workspace, changed.channel, changed.thread)
-        except ReadersUnknownError:
-            raise RetryLaterError(30) from None
 
     async def follow_file(_job: Job, deleted: FileDeleted) -> None:
         await withdraw_deleted(workspace, FILE, deleted.file)

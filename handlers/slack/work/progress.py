@@ -10,9 +10,9 @@ from handlers.slack.outlets import Outlet
 from handlers.slack.pace import Allowance
 from handlers.slack.views.blocks import Message
 
-_FIRST_AFTER_SECONDS = 1.0
 # Slack asks for no more than this on one message.
 _EVERY_SECONDS = 3.0
+_POLL_SECONDS = 0.2
 
 
 class LiveMessage:
@@ -47,9 +47,10 @@ class LiveMessage:
         self._latest = message
 
     async def _keep_showing(self) -> None:
-        pause = self._every_seconds * _FIRST_AFTER_SECONDS / _EVERY_SECONDS
+        # Work that ends quickly shows no progress at all.
+        pause = self._every_seconds / 3
         while not await self._ends_within(pause):
-            pause = 0.2
+            pause = _POLL_SECONDS
             if self._latest and not self._allowance.seconds_to_wait():
                 message, self._latest = self._latest, None
                 self._allowance.spend()

@@ -9,7 +9,7 @@ from bot.engine import Engine
 from bot.jobs.job import RetryLaterError
 from handlers.slack.work.venue import Venue
 
-_MOST_ATTEMPTS = 3
+_MOST_ROUNDS = 4
 
 
 async def settle(
@@ -27,7 +27,7 @@ async def settle(
     The trace is stored before it is posted, so a job that is taken up again costs no second answer.
     """
     trace = await engine.records.traces.get(trace_id)
-    for _ in range(_MOST_ATTEMPTS + 1):
+    for _ in range(_MOST_ROUNDS):
         venue = await venue_now()
         if (
             trace
