@@ -29,8 +29,8 @@ Kept as it runs: `violations` (limits broken), `pings` (live mentions in the app
 `live_tokens` (those, links and channel names, in views too), `unfurls` (URLs that Slack would
 fetch), `downloads`, `scopes_needed` and `acks`.
 
-Settable at any time: `scopes`, `events`, `page_size`, `short_pages`, `trigger_seconds`,
-`ack_seconds`, `retry_delays`, `rate_window_seconds`.
+Settable at any time: `scopes`, `events`, `page_size`, `trigger_seconds`, `ack_seconds`,
+`retry_delays`, `rate_window_seconds`.
 
 Unlike Slack, it does not stream, echo the app's own posts as events, or rewrite `markdown` blocks.
 """

@@ -8,7 +8,6 @@ from dataclasses import dataclass, field, replace
 from tests.fake_slack import content, forms
 from tests.fake_slack.model import APP_ID, TEAM, Message, RefusedError, View
 from tests.fake_slack.people import NOT_SENT
-from tests.fake_slack.web_api import push_modal
 
 RESPONSE_URL_USES = 5
 RESPONSE_URL_SECONDS = 30 * 60
@@ -142,10 +141,8 @@ class Interactions:
                 raise RefusedError("invalid_arguments", [f"errors name no input: {unknown}"])
         elif action == "update":
             self.set_view(view, body["view"], "modal")
-        elif action == "push":
-            push_modal(self, view.user, body["view"])
-        elif action == "clear":
-            stack.clear()
+        elif action:
+            raise RefusedError("invalid_arguments", [f"the stand-in has no action {action!r}"])
         elif view in stack:
             stack.remove(view)
 

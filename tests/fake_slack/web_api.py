@@ -58,15 +58,6 @@ def update_message(slack, args):
     return {"channel": message.channel, "ts": message.ts, "message": message.wire()}
 
 
-@method("chat.delete", scope="chat:write", per_minute=50)
-def delete_message(slack, args):
-    message = _message(slack, args.get("channel"), args.get("ts"))
-    if message.user != BOT_USER:
-        raise RefusedError("cant_delete_message")
-    message.deleted = True
-    return {"channel": message.channel, "ts": message.ts}
-
-
 @method("chat.getPermalink")
 def permalink(slack, args):
     message = _message(slack, args.get("channel"), args.get("message_ts"))
@@ -80,8 +71,7 @@ def permalink(slack, args):
 def conversation_info(slack, args):
     channel = _found(slack, args.get("channel"))
     slack.need_scope(f"{channel.scope_prefix}:read")
-    count = {"num_members": len(channel.members)} if args.get("include_num_members") else {}
-    return {"channel": channel.wire() | count}
+    return {"channel": channel.wire()}
 
 
 @method("conversations.members", per_minute=100)
@@ -104,11 +94,6 @@ def replies(slack, args):
     if first is None or (first.deleted and all(reply.deleted for reply in first.replies)):
         raise RefusedError("thread_not_found")
     return _message_page(slack, args, [first, *_within(args, first.replies)], 1000)
-
-
-@method("conversations.open", scope="im:write", per_minute=50)
-def open_conversation(slack, args):
-    return {"channel": {"id": slack.dm_channel(_user(slack, args.get("users")).id)}}
 
 
 @method("users.info", scope="users:read", per_minute=100)
@@ -142,13 +127,6 @@ def list_groups(slack, args):
     return {"usergroups": list(slack.groups.values())}
 
 
-@method("usergroups.users.list", scope="usergroups:read", per_minute=20)
-def group_members(slack, args):
-    if args.get("usergroup") not in slack.groups:
-        raise RefusedError("no_such_subteam")
-    return {"users": slack.groups[args["usergroup"]]["users"]}
-
-
 @method("files.info", scope="files:read", per_minute=100)
 def file_info(slack, args):
     file = slack.files.get(args.get("file"))
@@ -163,11 +141,6 @@ def open_view(slack, args):
     view = slack.set_view(View(slack.new_id("V"), user), args["view"], "modal")
     slack.modal_stacks[user] = [view]
     return {"view": view.wire()}
-
-
-@method("views.push", per_minute=100)
-def push_view(slack, args):
-    return {"view": push_modal(slack, _spend_trigger(slack, args), args["view"]).wire()}
 
 
 @method("views.update", per_minute=100)
@@ -208,16 +181,6 @@ def suggest_prompts(slack, args):
     for user in channel.members:
         slack.sightings[user][True, shown] = None
     return {}
-
-
-def push_modal(slack, user, body):
-    stack = slack.modal_stacks[user]
-    if not stack:
-        raise RefusedError("not_found")
-    if len(stack) == 3:
-        raise RefusedError("push_limit_reached", ["over 3 stacked modals"])
-    stack.append(slack.set_view(View(slack.new_id("V"), user), body, "modal"))
-    return stack[-1]
 
 
 def _spend_trigger(slack, args):
@@ -285,6 +248,6 @@ def _page(slack, args, key, items, default_limit):
         raise RefusedError("invalid_cursor")
     size = min(int(args.get("limit") or 0) or default_limit, slack.page_size)
     start = int(offset)
-    end = start + (max(1, size // 2) if slack.short_pages else size)
+    end = start + size
     cursor = f"at:{end}" if end < len(items) else ""
     return {key: items[start:end], "response_metadata": {"next_cursor": cursor}}

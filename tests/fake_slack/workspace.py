@@ -23,7 +23,6 @@ class Workspace:
     def __init__(self, scopes):
         self.scopes = None if scopes is None else set(scopes)
         self.page_size = 1000
-        self.short_pages = False
         self.trigger_seconds = 3.0
         self.url = self.elsewhere_url = ""
         self.users = {BOT_USER: User(BOT_USER, "footnote", "bot")}
