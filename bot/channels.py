@@ -72,7 +72,7 @@ class Channels:
         await self._state.delete(_LEARNING + channel)
 
     async def note_visit(self, channel: str, visit_id: str) -> bool:
-        """Whether this is the first time that the bot speaks there. A repeat gets the same reply."""
+        """Whether this is the first time that the bot speaks there. One visit may ask twice."""
         key = _VISITED + channel
         while (first := await self._state.get(key, str)) is None:
             await self._state.set_once(key, visit_id)
