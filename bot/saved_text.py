@@ -1,6 +1,8 @@
 """Reading the files that people edit by hand, however their editor saved them."""
 
 import codecs
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -25,11 +27,19 @@ def read_saved_text(path: Path) -> str:
 
 
 def load_yaml(path: Path) -> Any:
-    try:
+    with naming_bad_yaml(path):
         return yaml.safe_load(read_saved_text(path))
+
+
+@contextmanager
+def naming_bad_yaml(path: Path) -> Iterator[None]:
+    try:
+        yield
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise BotError(f"{path}{line} is not valid YAML: {error.problem}. Correct it.") from None
     except (yaml.YAMLError, ValueError) as error:
         reason = str(error).splitlines()[0]
         raise BotError(f"{path} is not valid YAML: {reason}. Correct it.") from None
+    except RecursionError:
+        raise BotError(f"{path} is nested too deeply to read. Correct it.") from None

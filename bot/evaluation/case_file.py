@@ -6,11 +6,12 @@ from pathlib import Path
 
 import yaml
 from pydantic import ValidationError
+from yaml.constructor import SafeConstructor
 
 from bot.errors import BotError
 from bot.evaluation.case import Case
 from bot.ids import new_id
-from bot.saved_text import load_yaml, read_saved_text
+from bot.saved_text import naming_bad_yaml, read_saved_text
 
 
 class _Dumper(yaml.SafeDumper):
@@ -26,13 +27,13 @@ def _represent_text(dumper: yaml.SafeDumper, text: str) -> yaml.ScalarNode:
 _Dumper.add_representer(str, _represent_text)
 
 
-class _AsTyped(yaml.SafeLoader):
+class _AsTyped(SafeConstructor):
     """YAML would make 600 of `10:00`, 1.5 of `1.50` and False of `no`. A case knows its types."""
 
 
-def _construct_text(loader: yaml.SafeLoader, node: yaml.ScalarNode) -> str:
+def _construct_text(constructor: SafeConstructor, node: yaml.ScalarNode) -> str:
     # JSON writes an emoji as two escapes, which YAML leaves as two halves.
-    halves = loader.construct_scalar(node).encode("utf-16", "surrogatepass")
+    halves = constructor.construct_scalar(node).encode("utf-16", "surrogatepass")
     return halves.decode("utf-16", "replace")
 
 
@@ -40,19 +41,27 @@ for _kind in ("str", "bool", "int", "float", "timestamp"):
     _AsTyped.add_constructor(f"tag:yaml.org,2002:{_kind}", _construct_text)
 
 
-def read_case(path: Path) -> Case:
+def default_id(path: Path) -> str:
     """A case written by hand may leave out its id, and is then known by its file's name."""
-    data = load_yaml(path)
-    if not isinstance(data, dict):
-        raise BotError(f"{path}, line 1: a case is a mapping that has at least `question:`.")
-    typed = yaml.load(read_saved_text(path), _AsTyped)
-    data = typed | {"settings": data.get("settings")}
+    return path.stem.replace(" ", "-")
+
+
+def read_case(path: Path) -> Case:
+    with naming_bad_yaml(path):
+        root = yaml.compose(read_saved_text(path), yaml.SafeLoader)
+        data = _AsTyped().construct_document(root) if root else None
+        if not isinstance(data, dict):
+            raise BotError(f"{path}, line 1: a case is a mapping that has at least `question:`.")
+        for key, value in root.value:
+            # The one field whose types only YAML knows.
+            if key.value == "settings":
+                data["settings"] = SafeConstructor().construct_document(value)
     try:
-        return Case.model_validate({"id": path.stem.replace(" ", "-"), **data})
+        return Case.model_validate({"id": default_id(path), **data})
     except ValidationError as error:
         problem = error.errors()[0]
         field = ".".join(map(str, problem["loc"]))
-        line = _line_of(yaml.compose(read_saved_text(path), yaml.SafeLoader), problem["loc"])
+        line = _line_of(root, problem["loc"])
         reason = problem["msg"].removeprefix("Value error, ").rstrip(".")
         raise BotError(f"{path}, line {line}: {field}: {reason}. Correct it.") from None
 
@@ -72,8 +81,8 @@ def write_case(path: Path, case: Case) -> None:
         partial.unlink(missing_ok=True)
 
 
-def _line_of(node: yaml.Node | None, location: Sequence[int | str]) -> int:
-    line = node.start_mark.line if node else 0
+def _line_of(node: yaml.Node, location: Sequence[int | str]) -> int:
+    line = node.start_mark.line
     for step in location:
         if isinstance(node, yaml.MappingNode):
             pair = next((pair for pair in node.value if pair[0].value == step), None)

@@ -1,14 +1,17 @@
 """The eval set: a folder with one file a case, and the private ones kept out of git."""
 
 import asyncio
+import os
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from bot.access import Scope
 from bot.errors import BotError
 from bot.evaluation.case import Case
-from bot.evaluation.case_file import read_case, write_case
+from bot.evaluation.case_file import default_id, read_case, write_case
+from bot.saved_text import read_saved_text
 from bot.store.database import Database
 
 _IGNORED = "# These cases need a conversation's or a person's scope.\nprivate/\n*.partial\n"
@@ -45,7 +48,7 @@ class EvalSet:
         """Change a case, with no other writer in between. `new` stands in if there is none yet."""
 
         def rewrite() -> Case:
-            path, case = self._locate(case_id, scan=new is None) or (None, new)
+            path, case = self._locate(case_id) or (None, new)
             if case is None:
                 raise BotError("I found no such case. `flags` lists them.")
             changed = change(case)
@@ -95,30 +98,42 @@ class EvalSet:
             and not any(part.startswith(".") for part in path.relative_to(self.folder).parts)
         )
 
+    def _read(self, path: Path) -> Case:
+        """Parsing YAML is slow, so a file is parsed again only once it has changed."""
+        stamp, known = _stamp(path), self._parsed.get(path)
+        if known is None or known[0] != stamp:
+            known = self._parsed[path] = stamp, read_case(path)
+        return known[1]
+
     def _read_all(self) -> tuple[dict[Path, Case], list[str]]:
-        """Parsing YAML is slow, so only the files that changed since the last time are read."""
-        parsed, problems = {}, []
+        cases, problems = {}, []
         for path in self._paths():
-            stamp, known = _stamp(path), self._parsed.get(path)
             try:
-                parsed[path] = known if known and known[0] == stamp else (stamp, read_case(path))
+                cases[path] = self._read(path)
             except BotError as error:
                 problems.append(str(error))
-        self._parsed = parsed
-        return {path: case for path, (_, case) in parsed.items()}, problems
+        self._parsed = {path: known for path, known in self._parsed.copy().items() if path in cases}
+        return cases, problems
 
-    def _locate(self, case_id: str, *, scan: bool = True) -> tuple[Path, Case] | None:
+    def _locate(self, case_id: str) -> tuple[Path, Case] | None:
         """A file that is named for the case but can't be read is an error, never overwritten."""
-        for path in self._paths():
+        paths = self._paths()
+        for path in paths:
             if path.stem == case_id:
-                return path, read_case(path)
-        renamed = self._read_all()[0].items() if scan else ()
-        return next(((path, case) for path, case in renamed if case.id == case_id), None)
+                return path, self._read(path)
+        # It may have been renamed. A flag's ack waits for this, so few files are parsed.
+        for path in paths:
+            with suppress(BotError):
+                is_likely = default_id(path) == case_id or case_id in read_saved_text(path)
+                if is_likely and (case := self._read(path)).id == case_id:
+                    return path, case
+        return None
 
     def _write(self, case: Case, old_path: Path | None) -> None:
         private = self.folder / "private"
         path = (private if case.is_private else self.folder) / f"{case.id}.yaml"
-        if old_path and old_path.is_relative_to(private) == case.is_private:
+        # A file only ever moves into private/: someone may have put it there by hand.
+        if old_path and (old_path.is_relative_to(private) or not case.is_private):
             path = old_path
         try:
             private.mkdir(parents=True, exist_ok=True)
@@ -127,6 +142,7 @@ class EvalSet:
             if old_path and old_path != path:
                 old_path.replace(path)
             write_case(path, case)
+            self._parsed.pop(path, None)
         except OSError as error:
             raise BotError(
                 f"I couldn't save the case ({error.strerror}). Whoever runs Footnote should check "
@@ -136,7 +152,9 @@ class EvalSet:
 
 def _stamp(path: Path) -> tuple[int, ...]:
     try:
-        status = path.stat()
+        # On a shared folder, only opening a file is sure to show another machine's last write.
+        with path.open("rb") as file:
+            status = os.fstat(file.fileno())
     except OSError:
         return ()
     return status.st_ino, status.st_size, status.st_mtime_ns
