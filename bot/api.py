@@ -6,13 +6,11 @@ from contextlib import asynccontextmanager
 from typing import Any, Self
 
 from bot.access import BROAD_SCOPES, Audience, parse_scope
-from bot.answering.answer import Question
 from bot.engine import Engine
 from bot.errors import BotError
-from bot.json_rows import Row, answer_row, receipt_row, search_row
+from bot.json_rows import Row, answer_row, question_of, receipt_row, search_row
 from bot.library.intake import terminal_addition
 from bot.library.rights import OPERATOR
-from bot.retrieval.query import Exchange
 from bot.settings.loading import load_settings
 
 __all__ = ["BotError", "Footnote"]
@@ -44,7 +42,10 @@ class Footnote:
     async def search(
         self, query: str, *, scopes: Iterable[str] = BROAD_SCOPES, k: int | None = None
     ) -> Row:
-        found = await self._engine.answerer.search(Question(query), _audience(scopes), k)
+        if k is not None and k < 1:
+            raise BotError("`k` is how many passages to return. Give 1 or more.")
+        asked = question_of({"question": query})
+        found = await self._engine.answerer.search(asked, _audience(scopes), k)
         return search_row(found.query, found.retrieval.passages, found.timings_ms)
 
     async def ask(
@@ -54,10 +55,11 @@ class Footnote:
         scopes: Iterable[str] = BROAD_SCOPES,
         history: Iterable[Mapping[str, str]] = (),
     ) -> Row:
-        turns = tuple(Exchange(turn["question"], turn.get("answer", "")) for turn in history)
-        asked = Question(question, turns)
+        asked = question_of({"question": question, "history": list(history)})
         return answer_row(await self._engine.answerer.answer(asked, _audience(scopes)))
 
 
 def _audience(scopes: Iterable[str]) -> Audience:
+    if isinstance(scopes, str):
+        raise BotError(f"`scopes` should be a list, such as [{scopes!r}].")
     return Audience(frozenset(map(parse_scope, scopes)))

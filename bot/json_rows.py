@@ -1,18 +1,34 @@
-"""The JSON objects that the command line prints and the Python API returns. They only grow."""
+"""The JSON objects that the command line and the Python API take and give. They only grow."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from bot.answering.answer import Answer
+from bot.answering.answer import Answer, Question
 from bot.answering.draft import Manner
 from bot.documents.content import Chunk
 from bot.documents.document import Document
+from bot.errors import BotError
 from bot.evaluation.case import Case
 from bot.library.receipt import Receipt
 from bot.retrieval.passage import Passage
-from bot.retrieval.query import Query
+from bot.retrieval.query import Exchange, Query
 
 Row = dict[str, Any]
+
+
+def question_of(row: Row) -> Question:
+    history = row.get("history") or []
+    if not isinstance(history, list) or not all(isinstance(turn, Mapping) for turn in history):
+        raise BotError('`history` should be a list like [{"question": "…", "answer": "…"}].')
+    turns = (Exchange(_text(t.get("question")), _text(t.get("answer") or "")) for t in history)
+    return Question(_text(row.get("question")), tuple(turns))
+
+
+def _text(value: object) -> str:
+    if not isinstance(value, str):
+        raise BotError("Each `question` and `answer` should be text, and `question` is required.")
+    # Half of a surrogate pair can be neither tokenised nor stored.
+    return value.encode(errors="replace").decode()
 
 
 def document_row(document: Document) -> Row:

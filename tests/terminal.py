@@ -34,7 +34,8 @@ class Terminal:
     def __call__(self, *arguments, typed="", **environment):
         with self._monkeypatch.context() as patch:
             patch.setattr(sys, "argv", ["footnote", *map(str, arguments)])
-            patch.setattr(sys, "stdin", io.StringIO(typed))
+            keys = io.BytesIO(typed if isinstance(typed, bytes) else typed.encode())
+            patch.setattr(sys, "stdin", io.TextIOWrapper(keys, encoding="utf-8"))
             for name, value in environment.items():
                 patch.setenv(name, str(value))
             status = 0

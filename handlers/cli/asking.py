@@ -9,15 +9,17 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bot.access import BROAD_SCOPES, Audience, parse_scope
-from bot.errors import BotError
 from bot.words import clip
-from handlers.cli.batch import Row, run_batch
+from handlers.cli.arguments import check_scope, wrong_usage
+from handlers.cli.batch import run_batch
+from handlers.cli.documents import NO_DOCUMENTS
 from handlers.cli.output import AsJson, note, say, say_json
-from handlers.cli.running import check_scope, restore_lost_index, with_engine, wrong_usage
+from handlers.cli.running import restore_lost_index, with_engine
 
 if TYPE_CHECKING:
     from bot.answering.answer import Answer, Question
     from bot.engine import Engine
+    from bot.json_rows import Row
     from bot.retrieval.passage import Passage
 
 Scopes = Annotated[
@@ -106,36 +108,23 @@ def _run(
         raise wrong_usage("Give either a question or --batch FILE.")
 
     async def work(engine: Engine) -> bool:
+        from bot.json_rows import question_of
+
         await restore_lost_index(engine)
         await engine.index.current()
         if not await engine.records.documents.scopes_in_use():
-            note("There are no documents yet. Add some with `footnote add PATH_OR_URL`.")
+            note(NO_DOCUMENTS)
         if batch:
             await engine.models.warm_up()
-            return await run_batch(batch, "Questions", lambda row: respond(engine, _question(row)))
-        row = await respond(engine, _question({"question": text}))
+            return await run_batch(
+                batch, "Questions", lambda row: respond(engine, question_of(row))
+            )
+        row = await respond(engine, question_of({"question": text}))
         if as_json:
             say_json(row)
         return True
 
     with_engine(work)
-
-
-def _question(row: Row) -> Question:
-    from bot.answering.answer import Question
-    from bot.retrieval.query import Exchange
-
-    history = row.get("history") or []
-    if not isinstance(history, list) or not all(isinstance(turn, dict) for turn in history):
-        raise BotError('`history` should be a list like [{"question": "…", "answer": "…"}].')
-    turns = (Exchange(_text(t.get("question")), _text(t.get("answer") or "")) for t in history)
-    return Question(_text(row.get("question")), tuple(turns))
-
-
-def _text(value: object) -> str:
-    if not isinstance(value, str):
-        raise BotError("Each `question` and `answer` should be text, and `question` is required.")
-    return value.encode(errors="replace").decode()
 
 
 def _print_passages(passages: Sequence[Passage]) -> None:

@@ -1,15 +1,18 @@
 """JSON Lines in, JSON Lines out. A bad line is named, and the others still run."""
 
+from __future__ import annotations
+
 import json
 import sys
 from collections.abc import Awaitable, Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 from bot.errors import BotError
 from handlers.cli.output import complain, progress_bar, say_json
 
-Row = dict[str, Any]
+if TYPE_CHECKING:
+    from bot.json_rows import Row
 
 
 async def run_batch(path: Path, activity: str, handle: Callable[[Row], Awaitable[Row]]) -> bool:
@@ -22,7 +25,6 @@ async def run_batch(path: Path, activity: str, handle: Callable[[Row], Awaitable
     complete = True
     with progress_bar() as bar:
         for number, line in bar.track(lines, description=activity):
-            row: Row = {}
             try:
                 row = _parse(line)
                 say_json({"id": row.get("id", number)} | await handle(row))

@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-import asyncio
 import sys
-import threading
-from contextlib import suppress
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
@@ -14,6 +11,7 @@ from bot.documents.document import TERMINAL
 from bot.errors import BotError
 from handlers.cli.asking import Scopes, audience_of, print_answer
 from handlers.cli.output import complain, note, say
+from handlers.cli.prompt import read_line
 from handlers.cli.running import restore_lost_index, with_engine
 
 if TYPE_CHECKING:
@@ -33,7 +31,8 @@ async def converse(engine: Engine, audience: Audience) -> None:
     await engine.index.current()
     note(_HOW_TO)
     thread: list[Trace] = []
-    while (line := await _read_line()) not in (None, "/quit", "/exit"):
+    prompt = "> " if sys.stdin.isatty() else ""
+    while (line := await read_line(prompt)) not in (None, "/quit", "/exit"):
         try:
             if line == "/new":
                 thread = []
@@ -67,21 +66,3 @@ async def _flag_last(engine: Engine, thread: list[Trace]) -> None:
     await engine.records.traces.save(thread[-1])
     case = await engine.flagger.flag(thread[-1], TERMINAL)
     note(f"Saved as case {case.id} in {engine.eval_set.folder}.")
-
-
-async def _read_line() -> str | None:
-    """On a daemon thread, which unlike an executor's doesn't keep Ctrl-C waiting for Enter."""
-    loop = asyncio.get_running_loop()
-    lines: asyncio.Queue[str | None] = asyncio.Queue()
-
-    def read() -> None:
-        line = None
-        with suppress(EOFError):
-            line = (
-                input("> " if sys.stdin.isatty() else "").encode(errors="replace").decode().strip()
-            )
-        with suppress(RuntimeError):
-            loop.call_soon_threadsafe(lines.put_nowait, line)
-
-    threading.Thread(target=read, daemon=True).start()
-    return await lines.get()

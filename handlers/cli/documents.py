@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import os
 import shlex
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -13,15 +11,17 @@ from bot.access import parse_scope
 from bot.dates import parse_day
 from bot.errors import BotError
 from bot.words import count
-from handlers.cli.output import AsJson, complain, note, say, say_json, say_table
-from handlers.cli.receipts import ReceiptPrinter
-from handlers.cli.running import (
+from handlers.cli.arguments import (
+    NEVER,
+    as_recorded,
     check_day,
+    check_day_or_never,
     check_scope,
-    restore_lost_index,
-    with_engine,
     wrong_usage,
 )
+from handlers.cli.output import AsJson, complain, note, say, say_json, say_table
+from handlers.cli.receipts import ReceiptPrinter
+from handlers.cli.running import restore_lost_index, with_engine
 
 if TYPE_CHECKING:
     from bot.documents.document import Document
@@ -42,6 +42,7 @@ Expires = Annotated[
 Official = Annotated[
     bool | None, typer.Option("--official/--unofficial", help="Official ones win over notes.")
 ]
+NO_DOCUMENTS = "There are no documents yet. Add some with `footnote add PATH_OR_URL`."
 _MOST_SUGGESTED_FOR = 3
 
 
@@ -103,7 +104,7 @@ def list_documents(as_json: AsJson = False) -> None:
             rows = ((d.id, d.title, d.scope, d.chunks, d.source) for d in documents)
             say_table(("id", "title", "scope", "passages", "source"), rows)
         else:
-            note("There are no documents yet. Add some with `footnote add PATH_OR_URL`.")
+            note(NO_DOCUMENTS)
 
     with_engine(work)
 
@@ -135,7 +136,7 @@ def edit(
     doc: Doc,
     scope: ScopeOption = None,
     expires: Annotated[
-        str | None, typer.Option(help="YYYY-MM-DD, or `never`.", callback=check_day)
+        str | None, typer.Option(help="YYYY-MM-DD, or `never`.", callback=check_day_or_never)
     ] = None,
     official: Official = None,
     as_json: AsJson = False,
@@ -166,7 +167,7 @@ def remove(
     docs: Annotated[list[str], typer.Argument(metavar="DOC...", help="Ids, sources or titles.")],
     as_json: AsJson = False,
 ) -> None:
-    """Remove documents, or all that came from a folder, site or zip. No answer uses them again."""
+    """Remove documents, or all that came from a folder, site, repository or zip."""
 
     async def work(engine: Engine) -> bool:
         from bot.json_rows import document_row
@@ -176,7 +177,7 @@ def remove(
         complete = True
         for name in docs:
             try:
-                inside = await engine.finder.from_location(_absolute(name))
+                inside = await engine.finder.from_location(as_recorded(engine, name))
                 found |= {each.id: each for each in inside or [await _find(engine, name)]}
             except BotError as error:
                 complain(f"{name}: {error}")
@@ -194,18 +195,13 @@ def remove(
 async def _find(engine: Engine, name: str) -> Document:
     from bot.library.rights import OPERATOR
 
-    path = _absolute(name)
+    path = as_recorded(engine, name)
     is_path = path != name and await engine.records.documents.named(path)
     return await engine.finder.find(path if is_path else name, OPERATOR)
 
 
-def _absolute(name: str) -> str:
-    """As `add` records a path: links are left as they were named."""
-    return name if "://" in name else os.path.normpath(Path(name).absolute())
-
-
 def _last_day(expires: str | None) -> str | None:
-    return None if expires in (None, "never") else parse_day(str(expires))
+    return None if expires is None or expires == NEVER else parse_day(expires)
 
 
 async def _suggest_replacements(engine: Engine, added: list[Document]) -> None:

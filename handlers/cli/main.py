@@ -74,9 +74,10 @@ def main() -> None:
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     logging.basicConfig(level=logging.WARNING, format="%(message)s")
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # Documents are in any script, and the terminal's locale may not be.
-        sys.stdout.reconfigure(errors="replace")
+    # Documents and questions are in any script, and the terminal's locale may not be.
+    for stream in (sys.stdin, sys.stdout):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
     try:
         app(prog_name="footnote")
     except BotError as error:

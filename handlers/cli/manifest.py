@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
+from handlers.cli.arguments import wrong_usage
 from handlers.cli.output import note, say
-from handlers.cli.running import wrong_usage
 from handlers.packaged import packaged
 
 

@@ -1,7 +1,6 @@
 """Reviewing flags at the terminal, a question at a time."""
 
 import getpass
-import sys
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -19,12 +18,16 @@ from bot.review.news import leave_news
 from bot.review.sight import Sight, Viewer
 from bot.review.verified import Standing
 from bot.words import clip
-from handlers.cli.output import complain, inert, note, say
+from handlers.cli.output import complain, note, say
+from handlers.cli.prompt import read_line
 
 _CHOICES = (
     "[a]nswer, [p]ick the right passage, should [d]ecline, [o]ut of date, [m]ust pass, "
     "dismi[s]s, [n]ext, [q]uit"
 )
+_CHOICES_IF_SUSPENDED = "[c]onfirm, [r]emove, [n]ext, [q]uit"
+_NEXT = ("n", "next")
+_NO_SUCH_CHOICE = "Type one of the letters in brackets."
 
 
 class _QuitError(Exception):
@@ -51,8 +54,9 @@ async def review_one(engine: Engine, case_id: str) -> None:
 
 async def _review(engine: Engine, case_id: str) -> None:
     desk = _desk(engine)
-    _show(seen := await desk.open(case_id))
-    while (choice := _ask(_CHOICES, "n").casefold()) not in ("n", "next"):
+    seen = await desk.open(case_id)
+    _show(seen)
+    while (choice := await _ask_choice(_CHOICES)) not in _NEXT:
         try:
             await _act(engine, desk, seen, choice)
         except BotError as error:
@@ -69,24 +73,23 @@ async def _act(engine: Engine, desk: Desk, seen: Sight, choice: str) -> None:
     case = seen.case
     match choice:
         case "a" | "answer":
-            await desk.write_answer(case.id, _wording(engine, await desk.propose(case.id)))
+            wording = await _wording(engine, await desk.propose(case.id))
+            await desk.write_answer(case.id, wording)
         case "p" | "pick":
-            found = await desk.search(_ask("Search for", case.standalone))
+            found = await desk.search(await _ask("Search for", case.standalone))
             _show_passages(found)
-            await desk.pick(case.id, found[_place("The right passage", len(found))].key)
+            await desk.pick(case.id, found[await _choose("The right passage", len(found))].key)
         case "d" | "decline":
             await desk.decline(case.id)
         case "o" | "out of date":
-            place = _place("The passage whose document is out of date", len(seen.passages))
+            place = await _choose("The passage whose document is out of date", len(seen.passages))
             await desk.mark_outdated(case.id, seen.passages[place].document)
         case "m" | "must pass":
             await desk.set_must_pass(case.id, not case.must_pass)
         case "s" | "dismiss":
             await desk.dismiss(case.id)
-        case "q" | "quit":
-            raise _QuitError
         case _:
-            raise BotError("Type one of the letters in brackets.")
+            raise BotError(_NO_SUCH_CHOICE)
 
 
 async def _confirm(engine: Engine, standing: Standing) -> None:
@@ -95,19 +98,19 @@ async def _confirm(engine: Engine, standing: Standing) -> None:
     say(f"Suspended, because a source has changed or gone: {proposal.question}", "bold")
     say(f"Answer: {proposal.answer}")
     _show_passages(proposal.passages)
-    while (choice := _ask("[c]onfirm, [r]emove, [n]ext, [q]uit", "n").casefold()[0]) != "n":
+    while (choice := await _ask_choice(_CHOICES_IF_SUSPENDED)) not in _NEXT:
         try:
-            if choice == "c":
-                if case := await _desk(engine).confirm(document_id, _wording(engine, proposal)):
+            if choice in ("c", "confirm"):
+                wording = await _wording(engine, proposal)
+                if case := await _desk(engine).confirm(document_id, wording):
                     await leave_news(engine.records.jobs, case.id)
-                return
-            if choice == "r":
+            elif choice in ("r", "remove"):
                 await engine.manager.remove([document_id], OPERATOR)
-                return
+            else:
+                raise BotError(_NO_SUCH_CHOICE)
+            return
         except BotError as error:
             complain(str(error))
-        if choice == "q":
-            raise _QuitError
 
 
 def _desk(engine: Engine) -> Desk:
@@ -118,12 +121,12 @@ def _desk(engine: Engine) -> Desk:
     return Desk(engine, Viewer(OPERATOR), author)
 
 
-def _wording(engine: Engine, proposal: Proposal) -> Wording:
-    question = _ask("The question, as its readers will see it", proposal.question)
-    answer = _ask("The answer", proposal.answer)
+async def _wording(engine: Engine, proposal: Proposal) -> Wording:
+    question = await _ask("The question, as its readers will see it", proposal.question)
+    answer = await _ask("The answer", proposal.answer)
     scopes = corrections.scopes_for(engine, proposal, OPERATOR)
     while True:
-        typed = _ask(f"Who gets it ({', '.join(scopes)})", scopes[0])
+        typed = await _ask(f"Who gets it ({', '.join(scopes)})", scopes[0])
         with suppress(BotError):
             if corrections.allows(proposal.needs, scope := parse_scope(typed)):
                 return Wording(question, answer, scope)
@@ -165,21 +168,26 @@ def _verdict(seen: Sight) -> str:
     return " ".join(parts)
 
 
-def _place(what: str, among: int) -> int:
+async def _choose(what: str, among: int) -> int:
+    """A place in the list that was just shown, from 0."""
     if not among:
         raise BotError("There is no passage to choose from.")
-    typed = _ask(f"{what} (1 to {among})")
-    if not (typed.isdecimal() and 1 <= int(typed[:9]) <= among):
+    typed = await _ask(f"{what} (1 to {among})")
+    if typed not in map(str, range(1, among + 1)):
         raise BotError(f"That isn't a number from 1 to {among}, so nothing was changed.")
     return int(typed) - 1
 
 
-def _ask(prompt: str, default: str = "") -> str:
-    """Nothing else runs while this command waits, so the event loop may wait with it."""
-    shown = f"{prompt} [{clip(default, 200)}]: " if default else f"{prompt}: "
-    print(inert(shown), end="", file=sys.stderr, flush=True)
-    try:
-        return input().strip() or default
-    except (EOFError, KeyboardInterrupt):
+async def _ask(prompt: str, default: str = "") -> str:
+    line = await read_line(f"{prompt} [{clip(default, 200)}]: " if default else f"{prompt}: ")
+    if line is None:
         note("")
-        raise _QuitError from None
+        raise _QuitError
+    return line or default
+
+
+async def _ask_choice(choices: str) -> str:
+    choice = (await _ask(choices, "n")).casefold()
+    if choice in ("q", "quit"):
+        raise _QuitError
+    return choice

@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+import asyncio
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from bot.errors import BotError
-from handlers.cli.batch import Row, run_batch
+from handlers.cli.batch import run_batch
 from handlers.cli.output import AsJson
 
 if TYPE_CHECKING:
     from bot.answering.checking.checker import Checker
+    from bot.json_rows import Row
 
 
 def verify(
@@ -23,10 +27,6 @@ def verify(
     as_json: AsJson = False,
 ) -> None:
     """Check claims against passages, as every written answer is checked."""
-    import asyncio
-    from contextlib import closing
-    from functools import partial
-
     from bot.answering.checking.checker import Checker
     from bot.models.local import LocalModels
     from bot.settings.loading import load_settings

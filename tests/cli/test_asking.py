@@ -58,7 +58,9 @@ def test_a_batch_uses_history_repeats_ids_and_names_its_bad_lines(footnote, tmp_
 
 
 def test_chat_keeps_a_thread_and_flags_its_last_answer(footnote):
-    ran = footnote("chat", typed="What is the hotel cap in Berlin?\nand meals?\n/help\n/flag\n")
+    typed = b"Caf\xe9?\n/new\nWhat is the hotel cap in Berlin?\nand meals?\n/help\n/flag\n"
+
+    ran = footnote("chat", typed=typed)
 
     assert "45 euros" in ran.out
     assert "yen" not in ran.out

@@ -1,3 +1,4 @@
+from contextlib import chdir
 from pathlib import Path
 
 import pytest
@@ -33,6 +34,8 @@ def test_a_folder_is_added_listed_shown_and_removed(footnote, handbook):
         assert "25 days" in passage["text"]
     assert footnote("remove", "Parking", "--json").row["id"] == parking["id"]
     assert "Parking" not in footnote("list").out
+    with chdir(handbook):
+        assert footnote("remove", "").status == 1
     assert footnote("remove", "handbook", "--json").row["id"] == leave["id"]
     assert "no documents yet" in footnote("list").err
 
@@ -96,6 +99,7 @@ def test_a_document_can_replace_another_expire_and_change_its_readers(footnote, 
     [
         ("add", "a.md", "--scope", "public"),
         ("add", "a.md", "--expires", "soon"),
+        ("add", "a.md", "--expires", "never"),
         ("ask",),
         ("ask", "Why?", "--batch", "questions.jsonl"),
         ("search", "leave", "--scope", "user:' OR 1=1"),

@@ -12,6 +12,7 @@ import typer
 
 from bot.errors import BotError
 from bot.words import count
+from handlers.cli.arguments import wrong_usage
 from handlers.cli.evaluation.options import (
     DATASET_HELP,
     DataSet,
@@ -27,7 +28,6 @@ from handlers.cli.evaluation.options import (
     write_report,
 )
 from handlers.cli.output import AsJson, note, say, say_json
-from handlers.cli.running import wrong_usage
 
 if TYPE_CHECKING:
     from bot.evaluation.bench import Bench

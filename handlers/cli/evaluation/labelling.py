@@ -8,10 +8,11 @@ import typer
 
 from bot.errors import BotError
 from bot.words import clip, count
+from handlers.cli.arguments import check_scope
 from handlers.cli.asking import audience_of
 from handlers.cli.evaluation.options import DataSet, Limit, Scratch, all_is_well, on_bench
 from handlers.cli.output import AsJson, note, say, say_json, say_table
-from handlers.cli.running import check_scope, restore_lost_index, with_engine
+from handlers.cli.running import restore_lost_index, with_engine
 
 if TYPE_CHECKING:
     from bot.engine import Engine

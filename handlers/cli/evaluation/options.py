@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from bot.errors import BotError
+from handlers.cli.arguments import wrong_usage
 from handlers.cli.output import complain, say, say_table
-from handlers.cli.running import document_progress, wrong_usage
+from handlers.cli.running import document_progress
 
 if TYPE_CHECKING:
     from bot.evaluation.bench import Bench

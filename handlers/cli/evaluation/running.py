@@ -8,6 +8,7 @@ import typer
 
 from bot.errors import BotError
 from bot.words import clip, count
+from handlers.cli.arguments import wrong_usage
 from handlers.cli.evaluation.options import (
     DataSet,
     Limit,
@@ -21,7 +22,6 @@ from handlers.cli.evaluation.options import (
     write_report,
 )
 from handlers.cli.output import AsJson, note, say, say_json, say_table
-from handlers.cli.running import wrong_usage
 
 if TYPE_CHECKING:
     from bot.evaluation.bench import Bench

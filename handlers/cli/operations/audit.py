@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-import os
 from dataclasses import asdict
 from datetime import UTC, datetime
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from bot.dates import parse_day
-from bot.errors import BotError
+from handlers.cli.arguments import as_recorded, check_day
 from handlers.cli.output import AsJson, note, say_json, say_table
-from handlers.cli.running import with_engine, wrong_usage
+from handlers.cli.running import with_engine
 
 if TYPE_CHECKING:
     from bot.engine import Engine
@@ -27,19 +25,17 @@ def audit(
     user: Annotated[
         str | None, typer.Option(help="Only what this Slack id, `terminal` or `footnote` did.")
     ] = None,
-    since: Annotated[str | None, typer.Option(help="Only from this day on: YYYY-MM-DD.")] = None,
+    since: Annotated[
+        str | None, typer.Option(help="Only from this day on: YYYY-MM-DD.", callback=check_day)
+    ] = None,
     limit: Annotated[int, typer.Option(min=1, max=10**9, help="How many, from the latest.")] = 200,
     as_json: AsJson = False,
 ) -> None:
     """Show who added, re-scoped or removed what, oldest first."""
-    try:
-        start = datetime.fromisoformat(parse_day(since)).replace(tzinfo=UTC) if since else None
-    except BotError as error:
-        raise wrong_usage(str(error)) from None
-    # As `add` records a path.
-    names = [] if doc is None else [doc, os.path.normpath(Path(doc).absolute())]
+    start = datetime.fromisoformat(parse_day(since)).replace(tzinfo=UTC) if since else None
 
     async def work(engine: Engine) -> None:
+        names = [] if doc is None else [doc, as_recorded(engine, doc)]
         found = await engine.records.audit.latest(limit + 1, names=names, actor=user, since=start)
         entries = found[-limit:]
         if as_json:
