@@ -23,6 +23,12 @@ def test_the_environment_wins_over_dotenv_which_wins_over_the_file(tmp_path, mon
     assert settings.allowed_hosts == ("wiki.internal", "10.0.0.5")
 
 
+def test_an_empty_variable_is_unset_except_that_it_turns_ocr_off(tmp_path):
+    (tmp_path / ".env").write_text("PORT=\nFOOTNOTE_OCR_LANGUAGES=\n")
+
+    assert (load_settings().port, load_settings().ocr_languages) == (3000, "")
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
 def test_a_settings_file_is_read_however_it_was_saved(tmp_path, monkeypatch, encoding):
     (tmp_path / "other.YML").write_bytes("model: modèle\r\n\r\nport: 1\r\n".encode(encoding))

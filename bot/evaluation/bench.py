@@ -82,8 +82,7 @@ class Bench:
             else:
                 async with Engine.open(_uncached(settings)) as engine:
                     loaded = await engine.eval_set.load()
-                bench.cases, repeats = _without_repeats(loaded.cases)
-                bench._problems = loaded.problems + repeats
+                bench.cases, bench._problems = loaded.cases, loaded.problems
             yield bench
 
     @asynccontextmanager
@@ -125,8 +124,9 @@ class Bench:
         if self._scratch is None:
             self._scratch = self._closing.enter_context(SavedRuns(self.settings.data).scratch())
         name = hashlib.sha256(repr((corpus, _layout_of(settings))).encode()).hexdigest()[:16]
-        apart = {"data": self._scratch.absolute() / name, "database_url": None, "index_uri": None}
-        async with Engine.open(_uncached(settings).model_copy(update=apart)) as engine:
+        async with Engine.open(
+            _uncached(settings).apart(self._scratch.absolute() / name)
+        ) as engine:
             yield engine
 
     async def _index(self, engine: Engine, pages: Sequence[Page]) -> list[str]:
@@ -140,7 +140,9 @@ class Bench:
                 receipts.append(receipt)
                 on_progress(len(receipts), len(missing))
         return [
-            f"corpus.jsonl, {each.source[:-3]}: {each.error}" for each in receipts if each.error
+            f"corpus.jsonl, {each.source.removesuffix('.md')}: {each.error}"
+            for each in receipts
+            if each.error
         ]
 
     async def _copy(self, team: Engine, scratch: Engine) -> None:
@@ -187,14 +189,3 @@ def _uncached(settings: Settings) -> Settings:
 
 def _layout_of(settings: Settings) -> tuple[str, str]:
     return settings.embedder_name, chunking_signature(settings)
-
-
-def _without_repeats(cases: Sequence[Case]) -> tuple[list[Case], tuple[str, ...]]:
-    """Copying a file is the usual way to start a case, and the id comes with it."""
-    first: dict[str, Case] = {}
-    repeats = tuple(
-        f"Two cases have the id {case.id}, and only one ran. Change or remove `id:` in one file."
-        for case in cases
-        if first.setdefault(case.id, case) is not case
-    )
-    return list(first.values()), repeats

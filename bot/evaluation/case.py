@@ -211,15 +211,14 @@ class Case(Part):
         expected = self.expected
         if expected and any(each.document in document_ids for each in expected.evidence):
             expected = None
-        changes = {
-            "history": tuple(Turn(question=turn.question) for turn in self.history),
-            "query": self.question,
-            "rewritten": False,
-            "answer": ERASED,
-            "citations": (),
-            "expected": expected,
-            "published": self.published if expected else None,
-            "documents": {d: v for d, v in self.documents.items() if d not in document_ids},
-            "passages": tuple(p for p in self.passages if p.document not in document_ids),
-        }
-        return self.model_copy(update=changes)
+        return self.changed(
+            history=tuple(Turn(question=turn.question) for turn in self.history),
+            query=self.question,
+            rewritten=False,
+            answer=ERASED,
+            citations=(),
+            expected=expected,
+            published=self.published if expected else None,
+            documents={d: v for d, v in self.documents.items() if d not in document_ids},
+            passages=tuple(p for p in self.passages if p.document not in document_ids),
+        )

@@ -7,7 +7,6 @@ from bot.evaluation.bench import Bench, shuffled
 from bot.evaluation.intervals import mean_of
 from bot.evaluation.run import Figure
 from bot.evaluation.running import Depth, Plan, run_cases
-from bot.settings import Settings
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,13 +24,13 @@ class Recalibration:
     problems: tuple[str, ...]
 
 
-async def recalibrate(bench: Bench, settings: Settings, allowance: float) -> Recalibration:
+async def recalibrate(bench: Bench, allowance: float) -> Recalibration:
     """`allowance` is the share of answerable questions that may be declined.
 
     The confidence comes from the local models, so no language model is asked. A model's drafts
     are left out: they are easy, and would set the threshold too high for real questions.
     """
-    local = settings.model_copy(update={"openai_api_key": None, "openai_base_url": None})
+    local = bench.settings.model_copy(update={"openai_api_key": None, "openai_base_url": None})
     run = await run_cases(bench, local, Plan(Depth.ANSWERS, drafts=False))
     confidences = {case.id: case.confidence for case in run.cases if case.confidence is not None}
 
@@ -39,7 +38,7 @@ async def recalibrate(bench: Bench, settings: Settings, allowance: float) -> Rec
         return [confidences[id] for id in shuffled(list(run.scores(score))) if id in confidences]
 
     answerable, unanswerable = among("answers/wrongly_declined"), among("answers/rightly_declined")
-    found, now = calibrate(answerable, unanswerable, allowance), settings.decline_below
+    found, now = calibrate(answerable, unanswerable, allowance), local.decline_below
     return Recalibration(
         Threshold(
             now,

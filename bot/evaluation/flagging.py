@@ -51,6 +51,6 @@ class Flagger:
 
         def explained(case: Case) -> Case:
             flags = (f.model_copy(update=said) if f.by == by else f for f in case.flags)
-            return case.model_copy(update={"flags": tuple(flags)})
+            return case.changed(flags=tuple(flags))
 
         return await self._eval_set.update(case_id, explained)

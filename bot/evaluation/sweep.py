@@ -48,6 +48,10 @@ class Sweep:
     problems: tuple[str, ...]
 
     @property
+    def recommended(self) -> dict[str, Any]:
+        return dict(self.choice.changes) if self.choice and self.choice.is_confirmed else {}
+
+    @property
     def advice(self) -> str:
         goal, choice = self.goal.partition("/")[2], self.choice
         if choice is None:
@@ -108,10 +112,12 @@ async def sweep(
     if len(winners()) > 1:
         await try_out(_combined(settings, [changes for changes, _ in winners()]))
     choice = None
-    for changes, run in winners()[:1]:
+    if best_first := winners():
+        changes, run = best_first[0]
         choice = Choice(changes, change_on(ids[::2], run), change_on(ids[1::2], run))
     rows = [Row({}, figures_of(current), None)]
     rows += [Row(changes, figures_of(run), change_on(ids, run)) for changes, run in tried]
+    runs = [current, *(run for _, run in tried)]
     return Sweep(
         current.name,
         goal,
@@ -121,7 +127,7 @@ async def sweep(
         tuple(rows),
         {label: why for label, why in idle.items() if why},
         choice,
-        tuple(dict.fromkeys(error for _, run in [({}, current), *tried] for error in run.errors)),
+        tuple(dict.fromkeys(error for run in runs for error in run.errors)),
     )
 
 

@@ -17,6 +17,7 @@ _FOR_A_MODEL = ("multi_query", "hyde", "decompose", "best_first_and_last")
 
 def ablations(settings: Settings) -> list[Changes]:
     """Each switch and choice of search and chunking set the other way, and the main numbers."""
+    # The empty ones are filled in below. They are here for their place in the table.
     values: dict[str, Sequence[Any]] = {
         "chunking": (),
         "chunk_tokens": [settings.chunk_tokens // 2],
@@ -64,9 +65,11 @@ def why_idle(changes: Changes, examples: Sequence[Example], chat: bool, answers:
 
 
 def label_of(changes: Changes) -> str:
-    def text(value: Any) -> str:
-        if isinstance(value, float):
-            return f"{value:g}"
-        return value if isinstance(value, str) else json.dumps(value)
+    return ",".join(f"{name}={as_typed(value)}" for name, value in changes.items()) or "current"
 
-    return ",".join(f"{name}={text(value)}" for name, value in changes.items()) or "current"
+
+def as_typed(value: Any) -> str:
+    """A setting's value as `--set` takes it."""
+    if isinstance(value, float):
+        return f"{value:g}"
+    return value if isinstance(value, str) else json.dumps(value)

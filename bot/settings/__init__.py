@@ -1,6 +1,7 @@
 """All settings, as one frozen value that is read at start-up and passed in."""
 
-from typing import Any
+from pathlib import Path
+from typing import Any, Self
 
 from bot.settings.answering import AnsweringSettings
 from bot.settings.deployment import DeploymentSettings
@@ -28,3 +29,8 @@ class Settings(
         names |= {name for name in ReadingSettings.model_fields if name.startswith("chunk")}
         shown = {name for name in names if not name.startswith("openai_")}
         return self.model_dump(mode="json", include=shown)
+
+    def apart(self, data: Path) -> Self:
+        """The same, but with all that is stored in this folder, and none of the team's servers."""
+        servers = dict.fromkeys(("database_url", "index_uri", "redis_url"))
+        return self.model_copy(update={"data": data, **servers})

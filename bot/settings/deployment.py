@@ -13,7 +13,8 @@ class DeploymentSettings(Group):
     """Storage, serving and limits"""
 
     data: Path = Field(default_factory=lambda: user_data_path("footnote"))
-    """The folder for all that is stored, except models."""
+    """The folder for all that is stored, except models. By default `footnote` in the platform's
+    user data folder, such as `~/.local/share`."""
     database_url: SecretStr | None = None
     """A PostgreSQL URL for the records. Without it they are in SQLite, in the data folder."""
     index_uri: str | None = None
@@ -25,13 +26,14 @@ class DeploymentSettings(Group):
     port: int = Field(default=3000, ge=0, le=65535)
     """The port for Slack's requests, health checks and metrics."""
     log_level: Literal["debug", "info", "warning", "error"] = "info"
-    """How much `serve` logs."""
+    """How much `serve` and `worker` log: `debug`, `info`, `warning` or `error`."""
     history_ttl_seconds: int = Field(default=6 * 3600, gt=0)
     """How long a thread's messages stay cached after its last question."""
     answer_cache_seconds: int = Field(default=3600, ge=0)
     """How long a repeated question is answered from the cache. 0 turns the cache off."""
     sync_hours: float = Field(default=6, ge=0)
-    """How often `serve` refreshes URLs, folders and repositories. 0 turns that off."""
+    """How often `serve` refreshes URLs, files, folders and repositories. 0 turns that off, and
+    also the search for edits that it missed to what was saved from Slack."""
     purge_hours: float = Field(default=24, gt=0)
     """How often `serve` erases removed documents from the disk."""
     user_questions_per_hour: int = Field(default=1_000, ge=0)

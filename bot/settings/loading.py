@@ -21,6 +21,8 @@ log = logging.getLogger(__name__)
 PREFIX = "FOOTNOTE_"
 CONFIG_VARIABLE = "FOOTNOTE_CONFIG"
 _UNPREFIXED = ("slack_", "openai_", "port", "redis_url", "database_url")
+# Any other variable that is empty counts as unset.
+_OFF_WHEN_EMPTY = ("ocr_languages",)
 
 
 def variable_for(name: str) -> str:
@@ -36,15 +38,25 @@ def load_settings(overrides: Mapping[str, Any] | None = None) -> Settings:
     path = Path(config or "footnote.yaml").expanduser()
     from_file = _read_file(path) if config or path.exists() else {}
     from_environment = {
-        name: environment[variable_for(name)].strip()
+        name: text.strip()
         for name in Settings.model_fields
-        if environment.get(variable_for(name), "").strip()
+        if (text := environment.get(variable_for(name))) is not None
+        if text.strip() or name in _OFF_WHEN_EMPTY
     }
     _warn_of_misspellings(environment)
     places = {name: f"{name} in {path}" for name in from_file}
     places |= {name: variable_for(name) for name in from_environment}
     places |= {name: name for name in overrides or {}}
-    values = {**from_file, **from_environment, **(overrides or {})}
+    return _validated({**from_file, **from_environment, **(overrides or {})}, places)
+
+
+def overridden(settings: Settings, overrides: Mapping[str, Any]) -> Settings:
+    """Values may be text, as in a variable."""
+    return _validated({**dict(settings), **overrides}, {name: name for name in overrides})
+
+
+def _validated(values: Mapping[str, Any], places: Mapping[str, str]) -> Settings:
+    """`places` says where each value came from."""
     try:
         return Settings.model_validate({name: _typed(name, values[name]) for name in values})
     except ValidationError as error:
@@ -71,12 +83,12 @@ def _typed(name: str, value: Any) -> Any:
     if field is None or not isinstance(value, str):
         return value
     container = get_origin(field.annotation)
-    if container in (tuple, list, frozenset):
+    if container is tuple:
         return [part.strip() for part in value.split(",") if part.strip()]
-    if container is not None and isinstance(container, type) and issubclass(container, Mapping):
+    if container is dict:
         try:
             return yaml.safe_load(value)
-        except yaml.YAMLError:
+        except (yaml.YAMLError, ValueError):
             return value
     return value
 

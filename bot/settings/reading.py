@@ -12,7 +12,7 @@ class ReadingSettings(Group):
     """Reading and chunking"""
 
     chunking: Literal["structure", "fixed", "recursive", "semantic"] = "structure"
-    """How documents are cut. All but `structure` are there for comparison."""
+    """How documents are cut. `fixed`, `recursive` and `semantic` are there for comparison."""
     chunk_tokens: int = Field(default=256, ge=32)
     """The most tokens in a chunk, with its title and section. The embedder's limit also applies."""
     max_file_mb: int = Field(default=100, ge=1)

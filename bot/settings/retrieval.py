@@ -33,7 +33,8 @@ class RetrievalSettings(Group):
     tokens_per_passage: int = Field(default=440, ge=50, le=8000)
     """The passages share a budget of this many tokens each. None is ever cut to fit."""
     expansion: Literal["none", "neighbours", "section"] = "neighbours"
-    """What joins a chunk while the budget lasts: up to two neighbours, or its whole section."""
+    """What joins a chunk while the budget lasts: up to two `neighbours`, its `section` (up to 16
+    chunks), or `none`."""
 
     vector_weight: float = Field(default=1.0, ge=0, le=100)
     """The weight of the search by meaning. 0 turns it off."""

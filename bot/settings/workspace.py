@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field, SecretStr, StringConstraints, field_validator
+from pydantic import SecretStr, StringConstraints, field_validator
 
 from bot.settings.group import Group
 
@@ -20,10 +20,11 @@ class WorkspaceSettings(Group):
     """Checks that HTTP requests come from Slack. HTTP mode needs it."""
     slack_api_url: str = "https://slack.com/api/"
     """The Web API's base, such as GovSlack's."""
-    reviewers: tuple[UserId, ...] = Field(default=())
+    reviewers: tuple[UserId, ...] = ()
     """Slack user ids who review flags, besides workspace admins."""
     default_scope: Literal["workspace", "company"] = "workspace"
-    """The scope of what is added from the terminal or an unshared public channel."""
+    """The scope of what is added from the terminal or an unshared public channel: `workspace` or
+    `company`."""
     broad_scopes_for_reviewers: bool = False
     """Whether only reviewers may use the scopes `workspace`, `company` and `everyone`."""
 

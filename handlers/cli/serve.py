@@ -54,8 +54,7 @@ def start() -> None:
         _serve(settings)
         return
     note(_CONNECTING)
-    apart = {"data": settings.data / "demo", "database_url": None, "index_uri": None}
-    with_engine(_demonstrate, settings.model_copy(update=apart | {"redis_url": None}))
+    with_engine(_demonstrate, settings.apart(settings.data / "demo"))
 
 
 def _serve(settings: Settings, *, worker: bool = False) -> None:

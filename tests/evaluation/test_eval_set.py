@@ -142,9 +142,11 @@ def test_a_purge_erases_the_text_in_saved_runs_and_keeps_their_figures(team, foo
 
 def test_an_empty_eval_set_says_how_to_start(footnote):
     ran = footnote("eval")
+    compared = footnote("eval", "compare", "rerank=false")
 
-    assert (ran.status, ran.out) == (0, "")
+    assert (ran.status, ran.out, compared.status) == (0, "", 1)
     assert "footnote eval generate" in ran.err
+    assert "footnote eval generate" in compared.err
 
 
 def test_wrong_usage_is_named_before_any_work(footnote):

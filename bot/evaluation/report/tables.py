@@ -19,7 +19,7 @@ from bot.evaluation.figures import (
 from bot.evaluation.intervals import mean_difference, mean_of
 from bot.evaluation.run import MODEL_LABELLED, Corpus, Figure, Run
 from bot.evaluation.sweep import Row, Sweep
-from bot.evaluation.variants import label_of
+from bot.evaluation.variants import as_typed, label_of
 from bot.words import clip, count
 
 _MOST_TAGS = 12
@@ -140,8 +140,7 @@ def notes_of(run: Run) -> list[str]:
 
 def comparison_tables(comparison: Comparison) -> list[Table]:
     differences = (
-        (name, *(label_of({name: value}).partition("=")[2] for value in values))
-        for name, values in comparison.differences.items()
+        (name, *map(as_typed, values)) for name, values in comparison.differences.items()
     )
     changes = (
         (

@@ -5,7 +5,7 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
-from handlers.cli.evaluation import comparing, labelling, running
+from handlers.cli.evaluation import comparing, labelling, running, sweeping
 
 
 class _RunByDefault(TyperGroup):
@@ -24,7 +24,7 @@ def register(app: typer.Typer) -> None:
         running.run,
         running.runs,
         comparing.compare,
-        comparing.sweep,
+        sweeping.sweep,
         labelling.calibrate,
         labelling.generate,
     ):

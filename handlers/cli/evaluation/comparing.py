@@ -1,9 +1,7 @@
-"""`eval compare` and `eval sweep`."""
+"""`eval compare`."""
 
 from __future__ import annotations
 
-import shutil
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -13,20 +11,9 @@ import typer
 from bot.errors import BotError
 from bot.words import count
 from handlers.cli.arguments import wrong_usage
-from handlers.cli.evaluation.options import (
-    DATASET_HELP,
-    DataSet,
-    Limit,
-    Overrides,
-    Report,
-    Scratch,
-    all_is_well,
-    changes_in,
-    on_bench,
-    say_tables,
-    settings_with,
-    write_report,
-)
+from handlers.cli.evaluation.bench import on_bench
+from handlers.cli.evaluation.options import DATASET_HELP, Limit, Report, Scratch, settings_with
+from handlers.cli.evaluation.output import say_tables, write_report
 from handlers.cli.output import AsJson, note, say, say_json
 
 if TYPE_CHECKING:
@@ -58,16 +45,22 @@ def compare(
 ) -> None:
     """Compare two runs or two settings, case by case."""
     from bot.evaluation.saved_runs import SavedRuns
+    from bot.settings.loading import load_settings
 
-    saved = SavedRuns(settings_with(None).data)
+    current = load_settings()
+    saved = SavedRuns(current.data)
     names = _two(sides or [], saved.ids())
     loaded = {name: saved.load(name) for name in names if not _is_settings(name)}
-    fresh = {n: settings_with([] if n == _CURRENT else [n]) for n in names if n not in loaded}
+    fresh = {
+        name: current if name == _CURRENT else settings_with([name], current)
+        for name in names
+        if name not in loaded
+    }
     elsewhere = next((run.dataset for run in loaded.values() if run.dataset), None)
     if fresh and elsewhere and not dataset:
         raise wrong_usage(f"That run is of the data set {elsewhere}. Name its folder with --on.")
 
-    async def work(bench: Bench) -> bool:
+    async def work(bench: Bench) -> list[str]:
         from bot.evaluation.report.pages import run_page
         from bot.evaluation.running import Depth, Plan, run_cases
 
@@ -77,67 +70,15 @@ def compare(
         for name, settings in fresh.items():
             runs[name] = await run_cases(bench, settings, plan, name)
             if not runs[name].cases:
-                all_is_well(runs[name].problems)
-                raise BotError("There is no labelled case. `footnote eval generate` drafts some.")
+                empty = "There is no labelled case. `footnote eval generate` drafts some."
+                return [*runs[name].problems, empty]
             saved.save(runs[name], run_page(runs[name]))
         first, second = (runs[name] for name in names)
         _show_comparison(first, second, report, as_json)
         errors = dict.fromkeys(error for name in fresh for error in runs[name].errors)
-        return all_is_well([*errors, *second.broken_promises])
+        return [*errors, *second.broken_promises]
 
-    on_bench(work, dataset, scratch, limit, report)
-
-
-def sweep(
-    dataset: DataSet = None,
-    tries: Annotated[
-        list[str] | None,
-        typer.Option("--try", metavar="NAME=VALUE", help="A row, in place of the usual ones."),
-    ] = None,
-    overrides: Overrides = None,
-    answers: Annotated[
-        bool, typer.Option("--answers", help="Answer too, and choose by cases passed.")
-    ] = False,
-    limit: Limit = None,
-    scratch: Scratch = None,
-    report: Report = None,
-    as_json: AsJson = False,
-) -> None:
-    """Change one setting at a time, and recommend what holds up on unseen cases."""
-    settings, asked_for = settings_with(overrides), [changes_in([each]) for each in tries or ()]
-
-    async def work(bench: Bench) -> bool:
-        import yaml
-
-        from bot.evaluation.report.pages import sweep_page
-        from bot.evaluation.report.tables import described, sweep_notes, sweep_table
-        from bot.evaluation.sweep import sweep
-        from bot.evaluation.variants import ablations
-        from bot.store.codec import encode
-
-        swept = await sweep(bench, settings, asked_for or ablations(settings), answers=answers)
-        advised = dict(swept.choice.changes) if swept.choice and swept.choice.is_confirmed else {}
-        if as_json:
-            say_json({"recommended": advised, "advice": swept.advice, **encode(swept)})
-        else:
-            say(
-                f"Sweep of {swept.name}: {count(swept.rows[0].figures[swept.goal].n, 'case')}",
-                "bold",
-            )
-            say(f"{described(swept.corpus)}. Brackets are 95% intervals.\n")
-            width = shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
-            say_tables(sweep_table(swept).split(width))
-            for line in (*sweep_notes(swept), swept.advice):
-                say(line)
-            if advised:
-                say(f"\nPut this in footnote.yaml:\n{yaml.safe_dump(advised).strip()}")
-            if advised.keys() & {"chunking", "chunk_tokens", "embedder", "multilingual"}:
-                say("\nThen run `footnote reindex`.")
-        if report:
-            write_report(report, sweep_page(swept))
-        return all_is_well(swept.problems)
-
-    on_bench(work, dataset, scratch, limit, report)
+    on_bench(work, current, dataset, scratch, limit)
 
 
 def _is_settings(side: str) -> bool:

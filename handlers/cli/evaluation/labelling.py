@@ -10,7 +10,8 @@ from bot.errors import BotError
 from bot.words import clip, count
 from handlers.cli.arguments import check_scope
 from handlers.cli.asking import audience_of
-from handlers.cli.evaluation.options import DataSet, Limit, Scratch, all_is_well, on_bench
+from handlers.cli.evaluation.bench import on_bench
+from handlers.cli.evaluation.options import DataSet, Limit, Scratch
 from handlers.cli.output import AsJson, note, say, say_json, say_table
 from handlers.cli.running import restore_lost_index, with_engine
 
@@ -80,16 +81,17 @@ def calibrate(
     as_json: AsJson = False,
 ) -> None:
     """Work out from the cases when to decline. It changes no setting."""
+    from bot.settings.loading import load_settings
 
-    async def work(bench: Bench) -> bool:
+    async def work(bench: Bench) -> tuple[str, ...]:
         from bot.evaluation.declining import recalibrate
         from bot.evaluation.figures import shown
         from bot.store.codec import encode
 
-        found = await recalibrate(bench, bench.settings, allowance)
+        found = await recalibrate(bench, allowance)
         if as_json:
             say_json(encode(found))
-            return all_is_well(found.problems)
+            return found.problems
         now, new = found.current, found.proposed
         rightly = f"rightly declined, of {new.rightly_declined.n}"
         wrongly = f"wrongly declined, of {new.wrongly_declined.n}"
@@ -100,6 +102,6 @@ def calibrate(
         say_table(("", "decline_below", rightly, wrongly), rows)
         say("\nBrackets are 95% intervals, and the proposal's rates are cross-validated.")
         say(f"To use it, put this in footnote.yaml:\ndecline_below: {new.decline_below}")
-        return all_is_well(found.problems)
+        return found.problems
 
-    on_bench(work, dataset, scratch, limit)
+    on_bench(work, load_settings(), dataset, scratch, limit)

@@ -9,19 +9,17 @@ import typer
 from bot.errors import BotError
 from bot.words import clip, count
 from handlers.cli.arguments import wrong_usage
+from handlers.cli.evaluation.bench import fail_if_any, on_bench
 from handlers.cli.evaluation.options import (
     DataSet,
     Limit,
     Overrides,
     Report,
     Scratch,
-    all_is_well,
-    on_bench,
-    say_tables,
     settings_with,
-    write_report,
 )
-from handlers.cli.output import AsJson, note, say, say_json, say_table
+from handlers.cli.evaluation.output import say_heading, say_tables, write_report
+from handlers.cli.output import AsJson, note, say_json, say_table
 
 if TYPE_CHECKING:
     from bot.evaluation.bench import Bench
@@ -48,11 +46,14 @@ def run(
     as_json: AsJson = False,
 ) -> None:
     """Run the eval set or a data set. A failed must-pass case makes the exit status 1."""
+    from bot.settings.loading import load_settings
+
     if judge and retrieval_only:
         raise wrong_usage("A judge grades answers. Leave out --judge or --retrieval-only.")
-    settings = settings_with(overrides)
+    current = load_settings()
+    settings = settings_with(overrides, current)
 
-    async def work(bench: Bench) -> bool:
+    async def work(bench: Bench) -> list[str]:
         from bot.evaluation.report.pages import run_page
         from bot.evaluation.report.tables import notes_of
         from bot.evaluation.running import Depth, Plan, run_cases
@@ -75,17 +76,19 @@ def run(
         if report:
             write_report(report, page)
         empty = [f"{dataset} has no question to run."] if dataset and not done.cases else []
-        return all_is_well([*done.errors, *empty, *done.broken_promises])
+        return [*done.errors, *empty, *done.broken_promises]
 
-    on_bench(work, dataset, scratch, limit, report)
+    on_bench(work, current, dataset, scratch, limit)
 
 
 def runs(as_json: AsJson = False) -> None:
     """List the saved runs, oldest first."""
     from bot.evaluation.figures import PASSED, RECALL, figures_of, shown
     from bot.evaluation.saved_runs import SavedRuns
+    from bot.settings.loading import load_settings
 
-    saved, rows, problems = SavedRuns(settings_with(None).data), [], []
+    saved = SavedRuns(load_settings().data)
+    rows, problems = [], []
     for run_id in saved.ids():
         try:
             each = saved.load(run_id)
@@ -101,8 +104,7 @@ def runs(as_json: AsJson = False) -> None:
         note("There are no runs yet. `footnote eval` makes one.")
     elif not as_json:
         say_table(("id", "set", "cases", "recall@5", "passed"), rows)
-    if not all_is_well(problems):
-        raise typer.Exit(1)
+    fail_if_any(problems)
 
 
 def _row(done: Run) -> dict[str, Any]:
@@ -114,10 +116,9 @@ def _row(done: Run) -> dict[str, Any]:
 
 
 def _print(done: Run) -> None:
-    from bot.evaluation.report.tables import Table, described, tables_of
+    from bot.evaluation.report.tables import Table, tables_of
 
-    say(f"Run {done.id} of {done.name}: {count(len(done.cases), 'case')}", "bold")
-    say(f"{described(done.corpus)}. Brackets are 95% intervals.\n")
+    say_heading(f"Run {done.id} of {done.name}", len(done.cases), done.corpus)
     say_tables(tables_of(done))
     failed = sorted((c for c in done.cases if c.passed is False), key=lambda c: not c.must_pass)
     rows = tuple(
