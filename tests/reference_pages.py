@@ -45,8 +45,9 @@ def _commands(group, path):
 def _usage(parameter):
     if parameter.param_type_name == "argument":
         name = (parameter.metavar or parameter.name.upper()).strip("[]")
-        return name if parameter.required else f"[{name}]"
-    return f"[{'/'.join([parameter.opts[0], *parameter.secondary_opts])}]"
+    else:
+        name = "/".join([parameter.opts[0], *parameter.secondary_opts])
+    return name if parameter.required else f"[{name}]"
 
 
 def _cell(text):

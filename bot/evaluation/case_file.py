@@ -6,7 +6,6 @@ from pathlib import Path
 
 import yaml
 from pydantic import ValidationError
-from yaml.constructor import SafeConstructor
 
 from bot.errors import BotError
 from bot.evaluation.case import Case
@@ -27,13 +26,13 @@ def _represent_text(dumper: yaml.SafeDumper, text: str) -> yaml.ScalarNode:
 _Dumper.add_representer(str, _represent_text)
 
 
-class _AsTyped(SafeConstructor):
+class _AsTyped(yaml.SafeLoader):
     """YAML would make 600 of `10:00`, 1.5 of `1.50` and False of `no`. A case knows its types."""
 
 
-def _construct_text(constructor: SafeConstructor, node: yaml.ScalarNode) -> str:
+def _construct_text(loader: yaml.SafeLoader, node: yaml.ScalarNode) -> str:
     # JSON writes an emoji as two escapes, which YAML leaves as two halves.
-    halves = constructor.construct_scalar(node).encode("utf-16", "surrogatepass")
+    halves = loader.construct_scalar(node).encode("utf-16", "surrogatepass")
     return halves.decode("utf-16", "replace")
 
 
@@ -48,14 +47,14 @@ def default_id(path: Path) -> str:
 
 def read_case(path: Path) -> Case:
     with naming_bad_yaml(path):
-        root = yaml.compose(read_saved_text(path), yaml.SafeLoader)
-        data = _AsTyped().construct_document(root) if root else None
-        if not isinstance(data, dict):
+        loader = _AsTyped(read_saved_text(path))
+        root = loader.get_single_node()
+        if root is None or not isinstance(data := loader.construct_document(root), dict):
             raise BotError(f"{path}, line 1: a case is a mapping that has at least `question:`.")
         for key, value in root.value:
             # The one field whose types only YAML knows.
             if key.value == "settings":
-                data["settings"] = SafeConstructor().construct_document(value)
+                data["settings"] = yaml.constructor.SafeConstructor().construct_document(value)
     try:
         return Case.model_validate({"id": default_id(path), **data})
     except ValidationError as error:

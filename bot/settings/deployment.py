@@ -33,7 +33,7 @@ class DeploymentSettings(Group):
     """How long a repeated question is answered from the cache. 0 turns the cache off."""
     sync_hours: float = Field(default=6, ge=0)
     """How often `serve` refreshes URLs, files, folders and repositories. 0 turns that off, and
-    also the search for edits that it missed to what was saved from Slack."""
+    also its rechecking of the files and threads that were saved from Slack."""
     purge_hours: float = Field(default=24, gt=0)
     """How often `serve` erases removed documents from the disk."""
     user_questions_per_hour: int = Field(default=1_000, ge=0)
