@@ -184,7 +184,11 @@ class LiveIndex:
     async def _holds_all(self, layout: Layout, thorough: bool) -> bool:
         recorded = await self._recorded()
         held = await count_rows(self._uri, layout.table, thorough=thorough)
-        return held is not None and held >= recorded
+        if held is None:
+            return False
+        if not all(index.has_room_for(held) for index in self._opened.values()):
+            self._opened = {}
+        return held >= recorded
 
     async def _recorded(self) -> int:
         table = schema.documents

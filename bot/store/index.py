@@ -23,8 +23,10 @@ from bot.store.index_terms import STOP_WORDS, query_terms
 
 __all__ = ["Entry", "Hit", "Index", "IndexUnavailableError", "Reach", "drop_table"]
 
-_LEAST_CACHE_BYTES = 96 * 2**20
+# Old versions' entries leave LanceDB's caches only when those are full, by default at 7 GB.
 _CACHE_BYTES_A_ROW = 2_000
+_LEAST_CACHED_ROWS = 8_000
+_ROOM_TO_GROW = 1.5
 _OPEN_ATTEMPTS = 4
 _WEIGHT_STEPS = 16
 # Every query scans the rows and the fragments written since the last optimize.
@@ -33,8 +35,8 @@ _MOST_SMALL_COMMITS = 20
 _MOST_SEGMENTS = 6
 # Compaction rewrites whole fragments, so this bounds what one deleted row costs.
 _FRAGMENT_ROWS = 32_768
-# Readers that are still on an older version need its files.
-_KEEP_VERSIONS = timedelta(minutes=10)
+# Readers that are still on an older version need its files, but each optimize reads all versions.
+_KEEP_VERSIONS = timedelta(minutes=2)
 # LanceDB warns at zero.
 _LEAST_AGE = timedelta(milliseconds=1)
 
@@ -67,21 +69,23 @@ def _column_indexes() -> dict[str, Any]:
 class Index:
     """Any number of processes may read. Callers see to it that only one writes at a time."""
 
-    def __init__(self, connection: Any, table: Any, dimensions: int) -> None:
+    def __init__(self, connection: Any, table: Any, dimensions: int, cached_rows: int) -> None:
         self._connection = connection
         self._table = table
         self._dimensions = dimensions
+        self._cached_rows = cached_rows
         self._commits = 0
 
     @classmethod
     async def open(cls, uri: str, table: str, dimensions: int) -> "Index":
         """Open the table, creating it if it is new."""
         with _storage_errors():
-            connection = await _connect(uri, _LEAST_CACHE_BYTES)
+            connection = await _connect(uri, _LEAST_CACHED_ROWS)
             opened = await _open_table(connection, table, dimensions)
-            if (wanted := await opened.count_rows() * _CACHE_BYTES_A_ROW) > _LEAST_CACHE_BYTES:
+            cached_rows = max(await opened.count_rows(), _LEAST_CACHED_ROWS)
+            if cached_rows > _LEAST_CACHED_ROWS:
                 connection.close()
-                connection = await _connect(uri, wanted)
+                connection = await _connect(uri, cached_rows)
                 opened = await _open_table(connection, table, dimensions)
             stored = (await opened.schema()).field("vector").type.list_size
         if stored != dimensions:
@@ -89,7 +93,11 @@ class Index:
                 f"The index holds vectors of {stored} dimensions, but the embedder makes "
                 f"{dimensions}. Go back to the earlier embedder, or run `footnote reindex`."
             )
-        return cls(connection, opened, dimensions)
+        return cls(connection, opened, dimensions, cached_rows)
+
+    def has_room_for(self, row_count: int) -> bool:
+        """Whether its caches suit a table of this size. Opening it again makes them fit."""
+        return row_count <= self._cached_rows * _ROOM_TO_GROW
 
     async def nearest(self, vector: Floats, reach: Reach, limit: int) -> list[Hit]:
         """The vector leg. A score is a cosine."""
@@ -254,8 +262,8 @@ async def drop_table(uri: str, table: str) -> None:
         await connection.drop_table(table, ignore_missing=True)
 
 
-async def _connect(uri: str, cache_bytes: int) -> Any:
-    # Old versions' entries leave the caches only when those are full, by default at 7 GB.
+async def _connect(uri: str, cached_rows: int) -> Any:
+    cache_bytes = cached_rows * _CACHE_BYTES_A_ROW
     session = lancedb.Session(cache_bytes, cache_bytes // 4)
     # Any other interval would hide other processes' commits from this one.
     return await lancedb.connect_async(uri, read_consistency_interval=timedelta(0), session=session)

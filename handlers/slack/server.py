@@ -1,6 +1,7 @@
 """`footnote serve` and `footnote worker`: starting and stopping the parts in order."""
 
 import asyncio
+import gc
 import logging
 import signal
 from collections.abc import AsyncIterator
@@ -57,6 +58,7 @@ class Server:
 async def serve_until_stopped(engine: Engine, *, worker: bool = False) -> None:
     async def serve() -> None:
         async with serving(engine, worker=worker):
+            _keep_collections_short()
             await asyncio.Future()
 
     def stop() -> None:
@@ -101,6 +103,13 @@ async def serving(
             yield server
         finally:
             server.not_ready = "stopping"
+
+
+def _keep_collections_short() -> None:
+    """Acks wait while garbage is sought, and what is loaded by now never becomes garbage."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(5_000)
 
 
 def _own_chores(workspace: Workspace) -> list[Chore]:
