@@ -73,11 +73,10 @@ class Runner:
             await stop([attempt])
 
     async def _put_off(self, row: JobRow, error: RetryLaterError) -> None:
-        now = time.time()
-        if now - row.accepted_at > GIVE_UP_AFTER_SECONDS:
-            log.error("%s could not be finished in three days", row.kind)
+        if _is_overdue(row.accepted_at):
             await self._finish(row, set_aside=True)
             return
+        now = time.time()
         self._retries_at = [moment for moment in self._retries_at if moment > now]
         delay = max(error.delay_seconds, len(self._retries_at) * _RETRY_SPACING_SECONDS)
         self._retries_at.append(now + delay)
@@ -90,7 +89,7 @@ class Runner:
         JOB_SECONDS.labels(row.kind).observe(seconds)
         if set_aside:
             ERRORS.labels("set_aside").inc()
-            log.error("%s set aside, after %d workers stopped with it", row.kind, row.deaths)
+            log.error("%s set aside after %.0f s and %d deaths", row.kind, seconds, row.deaths)
         else:
             level = logging.DEBUG if row.sender in NOT_PEOPLE else logging.INFO
             log.log(level, "%s finished after %.2f s", row.kind, seconds)
@@ -103,7 +102,9 @@ class Runner:
         try:
             request = decode(task.request_type, row.request)
             poison = row.deaths >= MOST_DEATHS
-            failure = _set_aside(job.id) if poison else await _failure_of(task, job, request)
+            failure: str | None = _given_up("I was stopped each time I worked on this", job.id)
+            if not poison:
+                failure = await _failure_of(task, job, request)
             if failure is not None and task.report is not None:
                 await task.report(job, request, failure)
         except _PASSING:
@@ -118,6 +119,11 @@ async def _failure_of(task: Task[Any], job: Job, request: object) -> str | None:
     """Run the task, and give the line that its sender should read if it fails."""
     try:
         await task.run(job, request)
+    except RetryLaterError:
+        if not _is_overdue(job.accepted_at):
+            raise
+        log.error("%s could not be finished in three days", task.kind)
+        return _given_up("I couldn't finish this in three days", job.id)
     except _PASSING:
         raise
     except BotError as error:
@@ -131,8 +137,12 @@ async def _failure_of(task: Task[Any], job: Job, request: object) -> str | None:
     return None
 
 
-def _set_aside(reference: str) -> str:
+def _is_overdue(accepted_at: float) -> bool:
+    return time.time() - accepted_at > GIVE_UP_AFTER_SECONDS
+
+
+def _given_up(reason: str, reference: str) -> str:
     return (
-        "I was stopped each time I worked on this, so I have set it aside. Please try again, "
+        f"{reason}, so I have set it aside. Please try again, "
         f"or give whoever runs Footnote this reference: {reference}"
     )

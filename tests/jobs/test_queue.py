@@ -136,6 +136,21 @@ async def test_a_job_that_is_put_off_resumes_from_what_it_remembered_and_never_c
     assert (office.done, office.told) == (["patient"], [])
 
 
+async def test_a_job_that_is_held_up_for_days_is_given_up_and_its_sender_told(office, monkeypatch):
+    async def wait_for_slack(job, request):
+        if len(office.started) == 2:
+            monkeypatch.setattr(runner, "GIVE_UP_AFTER_SECONDS", 0)
+        raise RetryLaterError(0)
+
+    office.work = wait_for_slack
+    await send(office.worker(), "held up")
+    await office.idle()
+
+    [(_, failure)] = office.told
+    assert "three days" in failure
+    assert len(office.started) == 2
+
+
 async def test_a_job_that_outlasts_its_lease_keeps_it(office, monkeypatch):
     monkeypatch.setattr(runner, "LEASE_SECONDS", 1.5)
     office.work = lambda job, request: asyncio.sleep(2.2)
