@@ -111,7 +111,7 @@ class _MeteredChat:
         return own | {f"tokens:{_WORKSPACE}": settings.workspace_tokens_per_day}
 
     async def _check(self, most: dict[str, int], until: int) -> None:
-        spent = await self._tallies.read(list(most), until) if most else []
+        spent = await self._tallies.read(list(most), until) if most else ()
         for name, tokens in zip(most, spent, strict=True):
             if 0 < most[name] <= tokens:
                 REFUSALS.labels("limit").inc()

@@ -1,12 +1,12 @@
 """The audit trail: who did what to which document. It holds a document's source, never its text."""
 
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import NamedTuple
 
-from sqlalchemy import delete, insert, or_, select, update
-from sqlalchemy.ext.asyncio import AsyncConnection
+from sqlalchemy import Connection, delete, insert, or_, select, update
 
 from bot.store import schema
 from bot.store.database import Database, in_batches
@@ -24,12 +24,19 @@ class AuditEntry:
     detail: str
 
 
-async def record(
-    connection: AsyncConnection, actor: str, action: str, document_id: str, source: str, detail: str
-) -> None:
-    """In the transaction that makes the change, so that neither is stored without the other."""
-    entry = {"actor": actor, "action": action, "document_id": document_id, "source": source}
-    await connection.execute(insert(_table).values(at=time.time(), detail=detail, **entry))
+class Change(NamedTuple):
+    actor: str
+    action: str
+    document_id: str
+    source: str
+    detail: str
+
+
+def record(connection: Connection, changes: Sequence[Change]) -> None:
+    """In the transaction that makes the changes, so that neither is stored without the other."""
+    if changes:
+        now = time.time()
+        connection.execute(insert(_table), [{"at": now, **each._asdict()} for each in changes])
 
 
 class Audit:
@@ -38,8 +45,8 @@ class Audit:
 
     async def note(self, actor: str, action: str, detail: str = "") -> None:
         """Something that was done to no document in particular."""
-        async with self._database.transaction() as connection:
-            await record(connection, actor, action, "", "", detail)
+        change = Change(actor, action, "", "", detail)
+        await self._database.commit(lambda connection: record(connection, [change]))
 
     async def latest(
         self, limit: int, *, names: Collection[str], actor: str | None, since: datetime | None

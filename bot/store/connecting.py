@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager, contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
-from sqlalchemy import URL, CursorResult, Executable, create_engine, event, make_url
+from sqlalchemy import URL, Connection, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
@@ -50,14 +50,14 @@ class Connections:
             await self._direct.close()
         await self._engine.dispose()
 
-    async def execute(self, statement: Executable, take: Callable[[CursorResult[Any]], T]) -> T:
-        """One statement that commits by itself, with no round trips for BEGIN and COMMIT."""
+    async def run(self, work: Callable[[Connection], T]) -> T:
+        """Each statement commits by itself, unless `work` begins a transaction."""
         with self.explained():
             if self._direct:
-                return await self._direct.execute(statement, take)
+                return await self._direct.run(work)
             async with self.borrow() as connection:
                 await connection.execution_options(isolation_level="AUTOCOMMIT")
-                return take(await connection.execute(statement))
+                return await connection.run_sync(work)
 
     @asynccontextmanager
     async def borrow(self) -> AsyncIterator[AsyncConnection]:
@@ -97,19 +97,25 @@ class Connections:
 
 
 class _DirectSqlite:
-    """The async driver goes to its thread and back six times for one statement. This goes once."""
+    """The async driver goes to its thread and back six times a statement. This goes once in all."""
 
     def __init__(self, url: URL) -> None:
         self._threads = ThreadPoolExecutor(_SQLITE_THREADS, "records")
         self._engine = create_engine(url.set(drivername="sqlite"), **_SQLITE_OPTIONS)
         event.listen(self._engine, "connect", _prepare_sqlite)
 
-    async def execute(self, statement: Executable, take: Callable[[CursorResult[Any]], T]) -> T:
-        def run() -> T:
+    async def run(self, work: Callable[[Connection], T]) -> T:
+        def connected() -> T:
             with self._engine.connect() as connection:
-                return take(connection.execute(statement))
+                return work(connection)
 
-        return await asyncio.get_running_loop().run_in_executor(self._threads, run)
+        running = asyncio.get_running_loop().run_in_executor(self._threads, connected)
+        try:
+            return await asyncio.shield(running)
+        except asyncio.CancelledError:
+            # A thread can't be stopped, and the caller's locks must last until it has committed.
+            await asyncio.gather(running, return_exceptions=True)
+            raise
 
     async def close(self) -> None:
         await asyncio.to_thread(self._threads.shutdown)

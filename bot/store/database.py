@@ -2,11 +2,11 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Collection, Iterator
+from collections.abc import AsyncIterator, Callable, Collection, Iterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 from typing import Any, Self, TypeVar
 
-from sqlalchemy import Executable, RowMapping, Table, func, select
+from sqlalchemy import Connection, Executable, RowMapping, Table, func, select
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -61,19 +61,38 @@ class Database:
         await self._connections.close()
 
     async def rows(self, statement: Executable) -> list[RowMapping]:
-        return await self._connections.execute(statement, lambda found: list(found.mappings()))
+        return await self._connections.run(lambda each: list(each.execute(statement).mappings()))
 
     async def scalars(self, statement: Executable) -> list[Any]:
-        return await self._connections.execute(statement, lambda found: list(found.scalars()))
+        return await self._connections.run(lambda each: list(each.scalars(statement)))
 
     async def write(self, statement: Executable, *, urgent: bool = False) -> int:
         """Commit one statement, and say how many rows it touched."""
         async with nullcontext() if urgent else self._line, self._turn_to_write:
             await self._locks.confirm()
-            return await self._connections.execute(statement, lambda done: done.rowcount)
+            return await self._connections.run(lambda each: each.execute(statement).rowcount)
+
+    async def commit(self, work: Callable[[Connection], T]) -> T:
+        """Do `work` as one transaction. On SQLite it runs in a thread, in one go.
+
+        Acks wait for the transaction ahead of them, so it must not wait for a busy event loop.
+        """
+        if not self.is_sqlite:
+            async with self.transaction() as connection:
+                return await connection.run_sync(work)
+
+        def whole(connection: Connection) -> T:
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            result = work(connection)
+            connection.commit()
+            return result
+
+        async with self._line, self._turn_to_write:
+            return await self._connections.run(whole)
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[AsyncConnection]:
+        """For work that awaits something else meanwhile. Otherwise, `commit` is quicker."""
         async with self._line, self._turn_to_write, self._connection() as connection:
             if self.is_sqlite:
                 await connection.exec_driver_sql("BEGIN IMMEDIATE")
@@ -140,11 +159,8 @@ class Database:
 
     async def _migrate(self) -> None:
         async with self.lock("format"):
-            async with self._connection() as connection:
-                if await connection.run_sync(stored_format) == FORMAT:
-                    return
-            async with self.transaction() as connection:
-                await connection.run_sync(upgrade)
+            if await self._connections.run(stored_format) != FORMAT:
+                await self.commit(upgrade)
 
     @asynccontextmanager
     async def _connection(self) -> AsyncIterator[AsyncConnection]:

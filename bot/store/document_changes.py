@@ -1,21 +1,23 @@
 """Changing the documents' records. Callers hold the index's writer lock."""
 
 import time
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from sqlalchemy import delete, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from bot.documents.content import Content
 from bot.documents.document import Document
 from bot.store import audit, schema
+from bot.store.audit import Change
 from bot.store.codec import encode
 from bot.store.database import Database, in_batches
 from bot.store.documents import CORPUS_COUNTER, Stored
 from bot.store.state import State
 
 _table = schema.documents
+_contents = schema.contents
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,81 +38,73 @@ class DocumentChanges:
 
         A number is never used twice, so rows that a crash left in the index can't become live.
         """
-        reserved = []
-        async with self._database.transaction() as connection:
-            for document in documents:
-                row = _columns(document) | {"version": 0, "last_version": 1}
-                statement = (
-                    self._database.insert(_table)
-                    .values(row)
-                    .on_conflict_do_update(
-                        index_elements=["owner", "scope", "source"],
-                        set_={"last_version": _table.c.last_version + 1},
-                    )
-                )
-                result = await connection.execute(
-                    statement.returning(_table.c.id, _table.c.last_version)
-                )
-                document_id, version = result.one()
-                reserved.append(replace(document, id=document_id, version=version))
-        return reserved
+        statement = (
+            self._database.insert(_table)
+            .on_conflict_do_update(
+                index_elements=["owner", "scope", "source"],
+                set_={"last_version": _table.c.last_version + 1},
+            )
+            .returning(_table.c.id, _table.c.last_version)
+        )
+        rows = [_columns(each) | {"version": 0, "last_version": 1} for each in documents]
+        given = await self._database.commit(
+            lambda connection: [connection.execute(statement, row).one() for row in rows]
+        )
+        return [
+            replace(document, id=document_id, version=version)
+            for document, (document_id, version) in zip(documents, given, strict=True)
+        ]
 
     async def publish(self, editions: Sequence[Edition], by: str | None = None) -> None:
         """Make reserved versions the current ones, all at once. `by` is who, if not the owners."""
-        contents = schema.contents
-        async with self._database.transaction() as connection:
-            for edition in editions:
-                stored, document = edition.stored, edition.stored.document
-                row = _columns(document) | _freshness(stored)
-                await connection.execute(
-                    update(_table).where(_table.c.id == document.id).values(row)
-                )
-                await connection.execute(
-                    delete(contents).where(contents.c.document_id == document.id)
-                )
-                await connection.execute(
-                    insert(contents).values(
-                        document_id=document.id, content=encode(edition.content)
-                    )
-                )
-                detail = f"version {document.version}, {document.scope}"
-                actor = by or document.owner
-                await audit.record(connection, actor, "added", document.id, document.source, detail)
-            await connection.execute(self._state.incrementing(CORPUS_COUNTER))
+        rows, contents, changes = {}, [], []
+        for edition in editions:
+            document = edition.stored.document
+            rows[document.id] = _columns(document) | _freshness(edition.stored)
+            contents.append({"document_id": document.id, "content": encode(edition.content)})
+            actor, detail = by or document.owner, f"version {document.version}, {document.scope}"
+            changes.append(Change(actor, "added", document.id, document.source, detail))
+
+        def switch(connection: Connection) -> None:
+            _update(connection, rows)
+            connection.execute(delete(_contents).where(_contents.c.document_id.in_(rows)))
+            connection.execute(insert(_contents), contents)
+            audit.record(connection, changes)
+
+        await self._change_corpus(switch)
 
     async def confirm(self, unchanged: Sequence[Stored]) -> None:
         """Note where documents whose text is the same were last read from."""
-        async with self._database.transaction() as connection:
-            for stored in unchanged:
-                same = _table.c.id == stored.document.id
-                await connection.execute(update(_table).where(same).values(_freshness(stored)))
+        if rows := {stored.document.id: _freshness(stored) for stored in unchanged}:
+            await self._database.commit(lambda connection: _update(connection, rows))
 
     async def amend(
         self, changed: Sequence[Document], actor: str, action: str, detail: str
     ) -> None:
         """Store what differs in documents whose text is the same, such as their scope."""
-        async with self._database.transaction() as connection:
-            for document in changed:
-                same = _table.c.id == document.id
-                await connection.execute(update(_table).where(same).values(_columns(document)))
-                await audit.record(connection, actor, action, document.id, document.source, detail)
-            await connection.execute(self._state.incrementing(CORPUS_COUNTER))
+        rows = {document.id: _columns(document) for document in changed}
+        changes = [Change(actor, action, each.id, each.source, detail) for each in changed]
+
+        def store(connection: Connection) -> None:
+            _update(connection, rows)
+            audit.record(connection, changes)
+
+        await self._change_corpus(store)
 
     async def remove(self, ids: Collection[str], actor: str, reason: str) -> None:
-        contents = schema.contents
-        async with self._database.transaction() as connection:
+        def take_out(connection: Connection) -> None:
             for batch in in_batches(ids):
-                await connection.execute(delete(contents).where(contents.c.document_id.in_(batch)))
-                removed = await connection.execute(
-                    delete(_table)
-                    .where(_table.c.id.in_(batch))
-                    .returning(_table.c.id, _table.c.source)
+                connection.execute(delete(_contents).where(_contents.c.document_id.in_(batch)))
+                deleting = delete(_table).where(_table.c.id.in_(batch))
+                removed = connection.execute(deleting.returning(_table.c.id, _table.c.source)).all()
+                if removed:
+                    erasure = insert(schema.erasures).values(removed_at=time.time())
+                    connection.execute(erasure, [{"document_id": each.id} for each in removed])
+                audit.record(
+                    connection, [Change(actor, "removed", r.id, r.source, reason) for r in removed]
                 )
-                for document_id, source in removed.all():
-                    erasure = {"document_id": document_id, "removed_at": time.time()}
-                    await connection.execute(insert(schema.erasures).values(erasure))
-                    await audit.record(connection, actor, "removed", document_id, source, reason)
-            await connection.execute(self._state.incrementing(CORPUS_COUNTER))
+
+        await self._change_corpus(take_out)
 
     async def discard_pending(self) -> None:
         """Forget documents whose first version a crash left unindexed."""
@@ -118,13 +112,13 @@ class DocumentChanges:
 
     async def recount(self, chunks: Mapping[str, int], *state: tuple[str, object]) -> None:
         """Store the chunk counts of a rebuilt index, and the state that switches to it."""
-        async with self._database.transaction() as connection:
-            for document_id, count in chunks.items():
-                same = _table.c.id == document_id
-                await connection.execute(update(_table).where(same).values(chunks=count))
+
+        def store(connection: Connection) -> None:
+            _update(connection, {name: {"chunks": count} for name, count in chunks.items()})
             for key, value in state:
-                await connection.execute(self._state.setting(key, value))
-            await connection.execute(self._state.incrementing(CORPUS_COUNTER))
+                connection.execute(self._state.setting(key, value))
+
+        await self._change_corpus(store)
 
     async def awaiting_erasure(self) -> list[str]:
         return await self._database.scalars(select(schema.erasures.c.document_id))
@@ -133,6 +127,22 @@ class DocumentChanges:
         table = schema.erasures
         for batch in in_batches(ids):
             await self._database.write(delete(table).where(table.c.document_id.in_(batch)))
+
+    async def _change_corpus(self, change: Callable[[Connection], None]) -> None:
+        """Counting the change is what retires the answers that were cached before it."""
+
+        def counted(connection: Connection) -> None:
+            change(connection)
+            connection.execute(self._state.incrementing(CORPUS_COUNTER))
+
+        await self._database.commit(counted)
+
+
+def _update(connection: Connection, rows: Mapping[str, Mapping[str, Any]]) -> None:
+    """Set the same columns of each document, by its id."""
+    if rows:
+        statement = update(_table).where(_table.c.id == bindparam("which"))
+        connection.execute(statement, [{"which": name, **row} for name, row in rows.items()])
 
 
 def _columns(document: Document) -> dict[str, Any]:

@@ -69,8 +69,7 @@ class Jobs:
             .values(holder=holder, free_at=now + lease_seconds, deaths=_DEATHS)
             .returning(*(_table.c[name] for name in JobRow.__dataclass_fields__))
         )
-        async with self._database.transaction() as connection:
-            row = (await connection.execute(statement)).mappings().first()
+        row = await self._database.commit(lambda each: each.execute(statement).mappings().first())
         return JobRow(**row) if row else None
 
     async def renew(self, job: JobRow, lease_seconds: float) -> bool:

@@ -39,8 +39,7 @@ class People:
             | {"seen_at": seen_at}
             for p in people
         ]
-        async with self._database.transaction() as connection:
-            await connection.execute(statement, rows)
+        await self._database.commit(lambda connection: connection.execute(statement, rows))
 
     async def _where(self, *conditions: ColumnElement[bool]) -> list[Person]:
         rows = await self._database.rows(select(_table).where(*conditions))

@@ -2,7 +2,8 @@
 
 from typing import Any, TypeVar
 
-from sqlalchemy import Executable, delete, select
+from sqlalchemy import Connection, Executable, delete, select
+from sqlalchemy.sql.dml import ReturningInsert
 
 from bot.store import schema
 from bot.store.codec import decode, encode
@@ -45,9 +46,11 @@ class State:
         return tuple(found.get(key, 0) for key in keys)
 
     async def increment(self, *keys: str) -> None:
-        async with self._database.transaction() as connection:
+        def add_one(connection: Connection) -> None:
             for key in sorted(keys):
-                await connection.execute(self.incrementing(key))
+                connection.execute(self.incrementing(key))
+
+        await self._database.commit(add_one)
 
     def setting(self, key: str, value: object) -> Executable:
         """`set`, as a statement for the caller's transaction."""
@@ -55,10 +58,11 @@ class State:
         insert = self._database.insert(schema.state).values(key=key, **changes)
         return insert.on_conflict_do_update(index_elements=["key"], set_=changes)
 
-    def incrementing(self, key: str) -> Executable:
-        """`increment`, as a statement for the caller's transaction."""
+    def incrementing(self, key: str, amount: int = 1) -> ReturningInsert[int]:
+        """A statement for the caller's transaction, which gives the new count."""
         table = schema.counters
-        insert = self._database.insert(table).values(key=key, value=1)
-        return insert.on_conflict_do_update(
-            index_elements=["key"], set_={"value": table.c.value + 1}
+        insert = self._database.insert(table).values(key=key, value=amount)
+        adding = insert.on_conflict_do_update(
+            index_elements=["key"], set_={"value": table.c.value + amount}
         )
+        return adding.returning(table.c.value)

@@ -3,10 +3,11 @@
 import time
 from collections.abc import Mapping
 
-from sqlalchemy import delete, select
+from sqlalchemy import Connection, delete, select
 
 from bot.store import schema
 from bot.store.database import Database, in_batches
+from bot.store.state import State
 
 _table = schema.counters
 _PREFIX = "tally:"
@@ -15,29 +16,27 @@ _PREFIX = "tally:"
 class Tallies:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._state = State(database)
 
-    async def read(self, names: list[str], until: int) -> list[int]:
-        keys = [_key(name, until) for name in names]
-        rows = await self._database.rows(select(_table).where(_table.c.key.in_(keys)))
-        found = {row["key"]: row["value"] for row in rows}
-        return [found.get(key, 0) for key in keys]
+    async def read(self, names: list[str], until: int) -> tuple[int, ...]:
+        return await self._state.counts(*(_key(name, until) for name in names))
 
     async def add(self, amount: int, most: Mapping[str, int], until: int) -> str | None:
         """Add to every named count, or to none: then give the first that would pass its most.
 
         A most of 0 is no bound.
         """
-        async with self._database.transaction() as connection:
+
+        def add_to_all(connection: Connection) -> str | None:
             for name, bound in most.items():
-                insert = self._database.insert(_table).values(key=_key(name, until), value=amount)
-                adding = insert.on_conflict_do_update(
-                    index_elements=["key"], set_={"value": _table.c.value + amount}
-                )
-                total = (await connection.execute(adding.returning(_table.c.value))).scalar_one()
+                adding = self._state.incrementing(_key(name, until), amount)
+                total = connection.execute(adding).scalar_one()
                 if 0 < bound < total:
-                    await connection.rollback()
+                    connection.rollback()
                     return name
-        return None
+            return None
+
+        return await self._database.commit(add_to_all)
 
     async def expire(self) -> None:
         query = select(_table.c.key).where(_table.c.key.startswith(_PREFIX))

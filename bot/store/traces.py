@@ -3,9 +3,9 @@
 from collections.abc import Callable, Collection
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 
-from sqlalchemy import ColumnElement, delete, exists, func, insert, select
-from sqlalchemy.ext.asyncio import AsyncConnection
+from sqlalchemy import ColumnElement, Connection, Executable, delete, exists, func, insert, select
 
 from bot.access import Audience
 from bot.answering.answer import Question, Trace
@@ -35,12 +35,16 @@ class Traces:
         """Store a trace, in place of any with the same id."""
         trace_id = trace.answer.id
         drawn_on = {version.document_id for version in trace.answer.provenance.versions}
-        async with self._database.transaction() as connection:
-            await self._store(connection, trace)
-            await connection.execute(delete(_links).where(_links.c.trace_id == trace_id))
-            if drawn_on:
-                links = [{"trace_id": trace_id, "document_id": each} for each in drawn_on]
-                await connection.execute(insert(_links), links)
+        links = [{"trace_id": trace_id, "document_id": each} for each in drawn_on]
+        storing = self._storing(trace)
+
+        def store(connection: Connection) -> None:
+            connection.execute(storing)
+            connection.execute(delete(_links).where(_links.c.trace_id == trace_id))
+            if links:
+                connection.execute(insert(_links), links)
+
+        await self._database.commit(store)
 
     async def get(self, trace_id: str) -> Trace | None:
         return next(iter(await self._where(_table.c.id == trace_id)), None)
@@ -105,22 +109,27 @@ class Traces:
 
     async def forget(self, asker: str) -> None:
         theirs = select(_table.c.id).where(_table.c.asker == asker)
-        async with self._database.transaction() as connection:
-            await connection.execute(delete(_links).where(_links.c.trace_id.in_(theirs)))
-            await connection.execute(delete(_table).where(_table.c.asker == asker))
+
+        def erase(connection: Connection) -> None:
+            connection.execute(delete(_links).where(_links.c.trace_id.in_(theirs)))
+            connection.execute(delete(_table).where(_table.c.asker == asker))
+
+        await self._database.commit(erase)
 
     async def _rewrite(
         self, trace_ids: Collection[str], change: Callable[[Trace], Trace], *, unlink: bool
     ) -> None:
-        for batch in in_batches(trace_ids, _REWRITES_AT_ONCE):
-            async with self._database.transaction() as connection:
-                query = select(_table.c.trace).where(_table.c.id.in_(batch), ~_table.c.expired)
-                for data in (await connection.scalars(query.with_for_update())).all():
-                    await self._store(connection, change(decode(Trace, data)))
-                if unlink:
-                    await connection.execute(delete(_links).where(_links.c.trace_id.in_(batch)))
+        def rewrite(batch: list[str], connection: Connection) -> None:
+            query = select(_table.c.trace).where(_table.c.id.in_(batch), ~_table.c.expired)
+            for data in connection.scalars(query.with_for_update()).all():
+                connection.execute(self._storing(change(decode(Trace, data))))
+            if unlink:
+                connection.execute(delete(_links).where(_links.c.trace_id.in_(batch)))
 
-    async def _store(self, connection: AsyncConnection, trace: Trace) -> None:
+        for batch in in_batches(trace_ids, _REWRITES_AT_ONCE):
+            await self._database.commit(partial(rewrite, batch))
+
+    def _storing(self, trace: Trace) -> Executable:
         row = {
             "created_at": trace.created_at.timestamp(),
             "asker": trace.asker,
@@ -135,7 +144,7 @@ class Traces:
             "trace": encode(trace),
         }
         upsert = self._database.insert(_table).values(id=trace.answer.id, **row)
-        await connection.execute(upsert.on_conflict_do_update(index_elements=["id"], set_=row))
+        return upsert.on_conflict_do_update(index_elements=["id"], set_=row)
 
     async def _ids(self, *conditions: ColumnElement[bool]) -> list[str]:
         return await self._database.scalars(select(_table.c.id).where(*conditions))
