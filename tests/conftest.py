@@ -11,19 +11,18 @@ from handlers.packaged import packaged
 from tests.fake_chat import FakeChat
 from tests.fake_slack import FakeSlack
 from tests.redis_server import RedisServer
+from tests.replica import OUR_VARIABLES
 from tests.shared_data import ABSENT
 from tests.slack.harness import Bot
 from tests.terminal import Terminal
 from tests.web_site import WebSite
-
-_OURS = ("FOOTNOTE_", "SLACK_", "OPENAI_", "REDIS_URL", "DATABASE_URL", "PORT")
 
 
 @pytest.fixture(autouse=True)
 def _no_outside_settings(request, monkeypatch):
     """A developer's own tokens and data folder never reach a test."""
     if not request.node.get_closest_marker("real_server"):
-        for name in [name for name in os.environ if name.startswith(_OURS)]:
+        for name in [name for name in os.environ if name.startswith(OUR_VARIABLES)]:
             monkeypatch.delenv(name)
 
 

@@ -27,7 +27,7 @@ from prometheus_client.parser import text_string_to_metric_families
 ROOT = Path(__file__).parent.parent
 # The first start on a machine downloads and converts the models.
 START_SECONDS = 300
-_OURS = ("FOOTNOTE_", "SLACK_", "OPENAI_", "REDIS_URL", "DATABASE_URL", "PORT")
+OUR_VARIABLES = ("FOOTNOTE_", "SLACK_", "OPENAI_", "REDIS_URL", "DATABASE_URL", "PORT")
 
 
 class Replica:
@@ -38,7 +38,11 @@ class Replica:
         self.url = f"http://127.0.0.1:{port}"
         self.process = None
         self.environment = {
-            **{name: value for name, value in os.environ.items() if not name.startswith(_OURS)},
+            **{
+                name: value
+                for name, value in os.environ.items()
+                if not name.startswith(OUR_VARIABLES)
+            },
             **slack.environment(socket_mode=socket_mode),
             "PYTHONPATH": str(ROOT),
             "FOOTNOTE_DATA": str(data),

@@ -10,7 +10,10 @@ from typing import TypeVar
 
 from sqlalchemy import func, select
 
+from bot.access import DocumentVersion
 from bot.documents.chunking import chunking_signature
+from bot.documents.content import Chunk
+from bot.documents.document import Document
 from bot.errors import BotError
 from bot.ids import new_id
 from bot.library.layout import (
@@ -97,6 +100,10 @@ class LiveIndex:
                 if (failures := failures + 1) > 2:
                     raise
 
+    async def chunks_of(self, document: Document) -> list[Chunk]:
+        version = DocumentVersion(document.id, document.version)
+        return await self.reading(lambda index: index.chunks_of(version), embeds=False)
+
     @asynccontextmanager
     async def writing(self) -> AsyncIterator[None]:
         """Be the one writer of the index and of the documents' records."""
@@ -128,7 +135,7 @@ class LiveIndex:
             async with self._records.database.lock("writer"):
                 if await self.layout() == layout and not await self._holds_all(layout, thorough):
                     self._check_place(layout)
-                    log.error("the index is lost or damaged, and will be rebuilt from the records")
+                    self._report_loss()
                     await self._records.state.set(LAYOUT_KEY, replace(layout, damaged=True))
             return await self.is_whole()
         self._trusted_until = time.monotonic() + _TRUSTED_SECONDS
@@ -177,6 +184,11 @@ class LiveIndex:
             if not await self._records.state.set_once(LAYOUT_KEY, first):
                 await self.drop(first)
         return layout
+
+    def _report_loss(self) -> None:
+        log.error("the index is lost or damaged, and will be rebuilt from the records")
+        if self._settings.database_url and not self._settings.index_uri:
+            log.error("if replicas don't share FOOTNOTE_DATA, give them one FOOTNOTE_INDEX_URI")
 
     def _distrust(self) -> None:
         self._opened, self._trusted_until = {}, 0.0
