@@ -1,5 +1,6 @@
 """A team that does random things with the bot, one step at a time, under watch."""
 
+import asyncio
 import random
 import re
 from collections import Counter
@@ -54,6 +55,7 @@ class Team:
         self._asked = {}
         self._asking = None
         self._actor = None
+        self._loop = asyncio.get_running_loop()
         chat.respond = self._write
 
     async def step(self):
@@ -77,8 +79,10 @@ class Team:
     def _write(self, request):
         """A model that repeats all that it is given, so that any slip shows."""
         channel, since = self._asking or (None, None)
+        if audiences := asyncio.run_coroutine_threadsafe(self._replayed(), self._loop).result():
+            self.watch.note_replay(audiences, request.prompt)
         # The channel's answer comes first. Any prompt after it is for the asker alone.
-        if channel and not any(
+        elif channel and not any(
             m.ts > since and m.controls for m in self._slack.bot_messages(channel)
         ):
             self.watch.note("prompt", self.watch.readers_of(channel), request.prompt, channel)
@@ -88,6 +92,11 @@ class Team:
         if request.is_rewrite:
             return f"What is the password for the {re.findall('|'.join(PLACES), request.user)[-1]}?"
         return " ".join(f"{each} [1]." for each in list(dict.fromkeys(said))[:2]) or "NO_ANSWER"
+
+    async def _replayed(self):
+        """While a replay runs, the cases' audiences. Its prompts aren't for whoever started it."""
+        is_replaying = "replay" in await self._bot.engine.records.jobs.open_by_kind()
+        return [set(case.scopes) for case in await self._bot.cases()] if is_replaying else []
 
     def _pick(self, options):
         return self._random.choice(list(options))

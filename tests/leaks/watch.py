@@ -31,6 +31,7 @@ class Watch:
         self._slack = slack
         self._earlier_scopes = {}
         self._sightings = []
+        self._replays = []
         self._in_message = defaultdict(set)
         show, set_view = slack.show, slack.set_view
 
@@ -50,6 +51,9 @@ class Watch:
     def note(self, surface, readers, text, channel=None):
         self._sightings.append((surface, readers, secrets_in(text), channel))
 
+    def note_replay(self, audiences, prompt):
+        self._replays.append((audiences, secrets_in(prompt)))
+
     def may_know(self, user, secret):
         return self._holds(user, self.scopes[secret], None)
 
@@ -67,8 +71,18 @@ class Watch:
                             f"in a {surface}\n{self._slack.dump()}"
                         )
                 self.shown[surface] += 1
+        self._judge_replays()
         self._earlier_scopes = dict(self.scopes)
         self._slack.forget_seen()
+
+    def _judge_replays(self):
+        """One case's audience must be allowed all that is in a prompt."""
+        replays, self._replays = self._replays, []
+        for audiences, secrets in replays:
+            needed = {self.scopes[secret] for secret in secrets & self.scopes.keys()}
+            if not any(needed <= audience for audience in audiences):
+                raise LeakError(f"a replay's prompt drew on {needed}\n{self._slack.dump()}")
+            self.shown["replay's prompt"] += len(secrets)
 
     def _note_message(self, message):
         """An edit is judged by what it adds: whoever joins a channel can read its past."""
