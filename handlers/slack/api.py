@@ -49,6 +49,10 @@ class RateLimitedError(SlackUnavailableError):
     """The call certainly had no effect."""
 
 
+class BadTokenError(SlackUnavailableError):
+    """Accepted work waits until whoever runs Footnote has mended it."""
+
+
 SLACK_ERRORS = (SlackRefusedError, SlackUnavailableError)
 
 
@@ -167,7 +171,7 @@ def _sorted(method: str, status: int, code: str | None, headers: Mapping[str, st
         return RateLimitedError("ratelimited", max(int(wait), 1) if wait.isdigit() else 1)
     if code in _BAD_TOKEN:
         log.error("Slack rejects the token (%s). Run `footnote doctor`.", code)
-        return SlackUnavailableError(code, 30)
+        return BadTokenError(code, 30)
     if status >= 500 or code is None or code in _PASSING:
         return SlackUnavailableError(code or f"http_{status}", 2)
     return SlackRefusedError(method, code)

@@ -1,5 +1,7 @@
 """Checking the tokens, and learning from them who the bot is."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import yaml
@@ -7,7 +9,13 @@ import yaml
 from bot.errors import BotError
 from bot.settings import Settings
 from handlers.packaged import packaged
-from handlers.slack.api import SLACK_ERRORS, SlackApi, open_session
+from handlers.slack.api import (
+    BadTokenError,
+    SlackApi,
+    SlackRefusedError,
+    SlackUnavailableError,
+    open_session,
+)
 
 _NO_BOT_TOKEN = (
     "SLACK_BOT_TOKEN is not set. Create an app from the manifest (`footnote manifest`) at "
@@ -18,6 +26,10 @@ _NO_TRANSPORT = (
     "Set SLACK_APP_TOKEN (xapp-…) for Socket Mode, or SLACK_SIGNING_SECRET for HTTP. "
     "Both are on the app's Basic Information page."
 )
+
+
+class SlackUnreachableError(BotError):
+    """The tokens may well be right."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,13 +54,9 @@ def require_credentials(settings: Settings) -> str:
 
 
 async def identify(api: SlackApi) -> Identity:
-    try:
+    advice = "Copy the Bot User OAuth Token (xoxb-…) from OAuth & Permissions again."
+    with _explained("SLACK_BOT_TOKEN", advice):
         response = await api.request("auth.test")
-    except SLACK_ERRORS as error:
-        raise BotError(
-            f"Slack didn't accept SLACK_BOT_TOKEN ({error.code}). Check the network, and copy the "
-            "Bot User OAuth Token (xoxb-…) from OAuth & Permissions again."
-        ) from None
     if str(api.client.token).startswith("xoxp-"):
         raise BotError("SLACK_BOT_TOKEN is a person's token. Use the bot's, which starts xoxb-.")
     headers = {name.lower(): value for name, value in response.headers.items()}
@@ -85,18 +93,27 @@ async def check_bot_token(settings: Settings) -> str:
 
 
 async def check_app_token(settings: Settings) -> str:
-    """The Socket Mode client would retry a bad token for ever, and silently."""
+    """Names the transport. Once serving, a bad token would only be logged and tried again."""
     if settings.slack_app_token is None:
         if settings.slack_signing_secret is None:
             raise BotError(_NO_TRANSPORT)
         return f"HTTP, on port {settings.port}"
     async with open_session() as session:
         token = settings.slack_app_token.get_secret_value()
-        try:
+        advice = "Under Basic Information, generate an app-level token with connections:write."
+        with _explained("SLACK_APP_TOKEN", advice):
             await SlackApi(token, settings.slack_api_url, session).request("apps.connections.open")
-        except SLACK_ERRORS as error:
-            raise BotError(
-                f"Slack didn't accept SLACK_APP_TOKEN ({error.code}). Under Basic Information, "
-                "generate an app-level token with the scope connections:write."
-            ) from None
     return "Socket Mode"
+
+
+@contextmanager
+def _explained(variable: str, advice: str) -> Iterator[None]:
+    try:
+        yield
+    except (BadTokenError, SlackRefusedError) as error:
+        raise BotError(f"Slack didn't accept {variable} ({error.code}). {advice}") from None
+    except SlackUnavailableError as error:
+        raise SlackUnreachableError(
+            f"I couldn't reach Slack to check {variable} ({error.code}). "
+            "Check the network, any proxy, and SLACK_API_URL if you have set it."
+        ) from None

@@ -15,7 +15,13 @@ from bot.jobs.schedule import Chore, Schedule
 from bot.upkeep import chores
 from handlers.slack.api import SLACK_ERRORS, SlackApi, open_session
 from handlers.slack.app import build_app, dispatch, register_tasks
-from handlers.slack.credentials import check_app_token, identify, scope_advice
+from handlers.slack.credentials import (
+    Identity,
+    SlackUnreachableError,
+    check_app_token,
+    identify,
+    scope_advice,
+)
 from handlers.slack.directory import REFRESH_SECONDS
 from handlers.slack.endpoints import PortTakenError, listening
 from handlers.slack.review import wiring as review
@@ -28,6 +34,8 @@ log = logging.getLogger(__name__)
 
 # Docker kills a container ten seconds after its SIGTERM.
 _GRACE_SECONDS = 7.0
+_SIGN_IN_AGAIN_SECONDS = 5.0
+_SIGNED_IN = "signed in to Slack"
 _HOUR = 3600
 # While its row lasts, a job stops a repeat of its event, and its receipt's buttons work.
 _KEEP_JOBS_SECONDS = 30 * 24 * _HOUR
@@ -85,10 +93,10 @@ async def serving(
     async with AsyncExitStack() as closing:
         session = await closing.enter_async_context(open_session())
         api = SlackApi(settings.slack_bot_token.get_secret_value(), settings.slack_api_url, session)
-        workspace = Workspace(engine, api, await identify(api))
+        identity, role = await _sign_in(engine, api, worker)
+        workspace = Workspace(engine, api, identity)
         if workspace.identity.missing_scopes:
             log.error("%s", scope_advice(workspace.identity))
-        role = "as a worker" if worker else await check_app_token(settings)
         closing.push_async_callback(workspace.close, grace_seconds)
         register_tasks(workspace)
         schedule = Schedule(workspace.jobs, [*chores(engine), *_own_chores(workspace)])
@@ -103,6 +111,23 @@ async def serving(
             yield server
         finally:
             server.not_ready = "stopping"
+
+
+async def _sign_in(engine: Engine, api: SlackApi, worker: bool) -> tuple[Identity, str]:
+    """A restart waits out an outage. A first start stops, since its settings may be wrong."""
+    state = engine.records.state
+    while True:
+        try:
+            identity = await identify(api)
+            role = "as a worker" if worker else await check_app_token(engine.settings)
+        except SlackUnreachableError as error:
+            if not await state.get(_SIGNED_IN, bool):
+                raise
+            log.warning("%s I'll keep trying.", error)
+            await asyncio.sleep(_SIGN_IN_AGAIN_SECONDS)
+        else:
+            await state.set_once(_SIGNED_IN, True)
+            return identity, role
 
 
 def _keep_collections_short() -> None:

@@ -4,8 +4,10 @@ import threading
 import time
 
 import aiohttp
+import pytest
 
-from handlers.slack import outlets, pace, socket_mode
+from bot.errors import BotError
+from handlers.slack import outlets, pace, server, socket_mode
 from tests.fake_chat import Say
 from tests.replica import get
 from tests.slack.harness import LEAVE
@@ -74,6 +76,24 @@ async def test_a_post_that_lands_after_its_sender_stopped_is_not_repeated(
 
     [reply] = slack.replies(general, asked.ts)
     assert "25 days" in reply.visible_text
+
+
+async def test_a_restart_waits_for_slack_but_a_first_start_or_a_bad_token_stops(
+    bot, slack, ann, monkeypatch
+):
+    monkeypatch.setattr(server, "_SIGN_IN_AGAIN_SECONDS", 0.1)
+    slack.faults.fail("auth.test", status=429, retry_after=5)
+    with pytest.raises(BotError, match="couldn't reach Slack"):
+        await bot.start()
+    await bot.start()
+
+    slack.faults.fail("auth.test", status=429, retry_after=5)
+    await bot.start()
+    assert "/footnote add" in (await bot.dm(ann, "help")).visible_text
+
+    slack.faults.fail("auth.test", "token_revoked")
+    with pytest.raises(BotError, match="didn't accept SLACK_BOT_TOKEN"):
+        await bot.start()
 
 
 async def test_after_a_429_the_method_rests_and_no_edit_is_spent_on_a_placeholder(
