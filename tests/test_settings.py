@@ -23,6 +23,18 @@ def test_the_environment_wins_over_dotenv_which_wins_over_the_file(tmp_path, mon
     assert settings.allowed_hosts == ("wiki.internal", "10.0.0.5")
 
 
+def test_a_variable_that_nearly_names_a_setting_gets_a_warning(monkeypatch, caplog):
+    for name in ("FOOTNOTE_REDIS_URL", "FOOTNOTE_REVIEWER", "FOOTNOTE_PORT"):
+        monkeypatch.setenv(name, "x")
+
+    load_settings()
+
+    assert sorted(caplog.messages) == [
+        "FOOTNOTE_REDIS_URL is not a setting. Did you mean REDIS_URL?",
+        "FOOTNOTE_REVIEWER is not a setting. Did you mean FOOTNOTE_REVIEWERS?",
+    ]
+
+
 def test_an_empty_variable_is_unset_except_that_it_turns_ocr_off(tmp_path):
     (tmp_path / ".env").write_text("PORT=\nFOOTNOTE_OCR_LANGUAGES=\n")
 

@@ -24,17 +24,18 @@ class AnsweringSettings(Group):
     or `max_completion_tokens` here replaces the default cap on a reply."""
 
     model_context_tokens: int = Field(4096, ge=1024)
-    """The chat model's context window. A prompt takes at most three quarters of it."""
+    """The chat model's context window. Passages fill a prompt up to three quarters of it."""
 
     model_timeout_seconds: float = Field(40, gt=0, le=280)
     """How long one question waits for the chat model, over all calls, before it is quoted."""
 
     decline_below: float = Field(0.5, ge=0, le=1)
-    """Decline when the confidence that the passages hold an answer is under this. `footnote eval`
-    can work it out from your own cases."""
+    """Decline when the confidence that the passages hold an answer is under this.
+    `footnote eval calibrate` works it out from your own cases."""
 
     entailment_model: str = Field("cross-encoder/nli-deberta-v3-xsmall", min_length=1)
-    """The NLI cross-encoder, by name or folder, that checks what the chat model writes."""
+    """The NLI cross-encoder, by name or folder, that checks what the chat model writes and matches
+    questions to verified answers."""
 
     @field_validator("openai_api_key")
     @classmethod

@@ -98,7 +98,9 @@ def _warn_of_misspellings(environment: Mapping[str, str]) -> None:
     known = [CONFIG_VARIABLE, *map(variable_for, Settings.model_fields)]
     for variable in environment:
         if variable.startswith(PREFIX) and variable not in known:
-            for meant in difflib.get_close_matches(variable, known, n=1, cutoff=0.92):
+            bare = variable.removeprefix(PREFIX)
+            close = difflib.get_close_matches(variable, known, n=1, cutoff=0.92)
+            for meant in [bare] if bare in known and bare != "PORT" else close:
                 log.warning("%s is not a setting. Did you mean %s?", variable, meant)
 
 

@@ -43,14 +43,14 @@ class RetrievalSettings(Group):
     leg_scores: bool = True
     """Reorder the shortlist that rank fusion picked by the two searches' own scores."""
     rerank: bool = True
-    """Let the cross-encoder reorder the best candidates."""
+    """Let the cross-encoder reorder the best candidates. Quoting and declining use it anyway."""
     rerank_candidates: int = Field(default=12, ge=1, le=200)
-    """The most candidates that it reads. Most of a search's time goes here."""
+    """How many it reads, besides cited and official ones. Most of a search's time goes here."""
     rerank_margin: float = Field(default=0.5, ge=0, le=2)
     """It skips candidates further than this behind the best. First on both searches scores 1."""
 
     blend_history: bool = True
-    """Search with a thread's last three exchanges too, at a lower weight."""
+    """Search with a thread's last three exchanges too, at a lower weight, so that "yes" works."""
     reuse_cited: bool = True
     """Make the passages that the last answer cited candidates again."""
     strip_chit_chat: bool = False
