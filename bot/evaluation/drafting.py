@@ -7,9 +7,10 @@ from itertools import pairwise
 
 from bot.answering.instructions import reads_as_instruction
 from bot.answering.text.figures import find_figures
-from bot.answering.text.statements import Kind, Statement, cells, split_statements
+from bot.answering.text.statements import Kind, Statement, split_statements
 from bot.answering.text.words import is_english, share, terms
 from bot.documents.content import Chunk
+from bot.documents.table_rows import row_cells
 from bot.evaluation.answer_metrics import says
 from bot.models.chat import ChatModel
 from bot.words import clip
@@ -99,7 +100,7 @@ def _is_question(text: str) -> bool:
 
 
 def _from_row(row: Statement) -> Iterator[Drafted]:
-    names, values = cells(row.header), cells(row.text)
+    names, values = row_cells(row.header), row_cells(row.text)
     if values and terms(values[0]) and len(values[0]) <= 60:
         for name, value in zip(names[1:], values[1:], strict=False):
             if terms(name) and value.strip() and len(value) <= 60:

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from bot.answering.text.figures import Figure, find_figures, without_figures
 from bot.answering.text.lines import Line
 from bot.answering.text.names import find_names
-from bot.answering.text.statements import Kind, cells
+from bot.answering.text.statements import Kind
 from bot.answering.text.words import negated_terms, share, sounds_negative, terms
+from bot.documents.table_rows import row_cells
 
 # The share of a claim's other words that a rival must have. Names vary more than figures do.
 _SAME_SUBJECT = 0.6
@@ -65,7 +66,9 @@ def is_wrong_column(claim: str, figures: list[Figure], line: Line) -> bool:
     if line.kind is not Kind.ROW:
         return False
     words, given = terms(claim), []
-    for name, cell in zip(cells(line.statement.header), cells(line.statement.text), strict=False):
+    for name, cell in zip(
+        row_cells(line.statement.header), row_cells(line.statement.text), strict=False
+    ):
         if values := find_figures(cell):
             is_used = any(figure.is_given_by(value) for figure in figures for value in values)
             given.append((len(words & terms(name)), is_used))

@@ -7,7 +7,8 @@ from itertools import groupby, pairwise
 from bot.answering.citations import inert
 from bot.answering.text.code import fenced
 from bot.answering.text.lines import Line
-from bot.answering.text.statements import Kind, cells
+from bot.answering.text.statements import Kind
+from bot.documents.table_rows import row_cells
 
 
 def quotation(lines: Sequence[Line]) -> str:
@@ -41,7 +42,7 @@ def _blocks(lines: Sequence[Line]) -> Iterator[str]:
         elif kind is Kind.ROW and len(members) == 1:
             yield inline(members[0])
         elif kind is Kind.ROW and header:
-            yield _inert("\n".join([header, "|" + "-|" * len(cells(header)), *texts]))
+            yield _inert("\n".join([header, "|" + "-|" * len(row_cells(header)), *texts]))
         elif kind in (Kind.ITEM, Kind.ROW):
             yield _inert("\n".join(texts).lstrip())
         else:

@@ -7,8 +7,9 @@ from functools import cached_property
 from bot.answering.instructions import reads_as_instruction
 from bot.answering.text.figures import Figure, find_figures
 from bot.answering.text.names import find_names
-from bot.answering.text.statements import Kind, Statement, cells, split_statements
+from bot.answering.text.statements import Kind, Statement, split_statements
 from bot.answering.text.words import is_english, terms, terms_in_order
+from bot.documents.table_rows import row_cells
 from bot.retrieval.passage import Passage
 
 
@@ -39,7 +40,7 @@ class Line:
     def names(self) -> frozenset[str]:
         if self.kind is Kind.ROW:
             return terms(
-                " ".join(cell for cell in cells(self.statement.text) if cell[:1].isupper())
+                " ".join(cell for cell in row_cells(self.statement.text) if cell[:1].isupper())
             )
         return terms(" ".join(find_names(self.reading)))
 

@@ -7,6 +7,7 @@ from enum import Enum, auto
 
 from bot.answering.text.words import FUNCTION_WORDS, is_english
 from bot.documents.sentences import split_sentences
+from bot.documents.table_rows import row_cells
 
 LIST_MARKER = re.compile(r"[ \t]*(?:[-*+•]|\d{1,3}[.)])[ \t]+")
 TABLE_RULE = re.compile(r"[ \t]*\|?(?:[ \t]*:?-+:?[ \t]*\|)+(?:[ \t]*:?-+:?)?[ \t]*")
@@ -50,13 +51,9 @@ class Statement:
         return _LINK.sub(r"\1", text[opening.end() :] if opening else text)
 
 
-def cells(row: str) -> list[str]:
-    return [cell.strip() for cell in re.split(r"(?<!\\)\|", row.strip().strip("|"))]
-
-
 def read_row(row: str, header: str) -> str:
-    values = cells(row)
-    names = [*cells(header), *[""] * len(values)]
+    values = row_cells(row)
+    names = [*row_cells(header), *[""] * len(values)]
     pairs = zip(names, values, strict=False)
     return ", ".join(f"{name}: {value}" if name else value for name, value in pairs if value) + "."
 
