@@ -122,6 +122,7 @@ async def test_a_reviewer_previews_what_a_guest_or_a_channel_would_get(
     assert "25 days" not in await preview(f"#partners {LEAVE_QUESTION}")
     assert "free for staff" in await preview(f"as a guest {PARKING_QUESTION}")
     assert "25 days" in await preview(LEAVE_QUESTION)
+    assert "ask_person" not in slack.ephemerals(rita)[-1].action_ids
     assert "Say more" in await preview("guest")
     assert "Only reviewers" in await preview(f"guest {PARKING_QUESTION}", ann)
     assert slack.bot_messages() == []

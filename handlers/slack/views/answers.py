@@ -33,8 +33,10 @@ _CUT = "The rest didn't fit in one message. Ask about one part at a time."
 _LEAST_SOURCES_SIZE = 4_000
 
 
-def answer_message(answer: Answer, notices: Sequence[str] = (), heading: str = "") -> Message:
-    """`notices` are plain text. `heading` is mrkdwn."""
+def answer_message(
+    answer: Answer, notices: Sequence[str] = (), heading: str = "", *, private: bool = False
+) -> Message:
+    """`notices` are plain text. `heading` is mrkdwn. A preview is `private` for any audience."""
     text = renumber(answer.text, answer.draft.citations)
     body = [context(heading)] if heading else []
     body += [section(part) for part in mrkdwn_sections(text)]
@@ -42,7 +44,7 @@ def answer_message(answer: Answer, notices: Sequence[str] = (), heading: str = "
         *_how_it_was_found(answer),
         *(line(n, 400) for n in (*answer.draft.notices, *notices)),
     ]
-    ending = [context(each) for each in packed(remarks)] + _buttons(answer)
+    ending = [context(each) for each in packed(remarks)] + _buttons(answer, private)
     room = max(MESSAGE_SIZE - weight([*body, *ending]), _LEAST_SOURCES_SIZE)
     blocks = fitted(body, [*_sources(answer.cited, room), *ending], _CUT)
     return Message(line(plain(text), 2_000), blocks)
@@ -88,11 +90,11 @@ def _how_it_was_found(answer: Answer) -> list[str]:
     return remarks
 
 
-def _buttons(answer: Answer) -> list[Block]:
+def _buttons(answer: Answer, private: bool) -> list[Block]:
     if answer.draft.manner is Manner.GREETED:
         return []
     shown = [button("Show sources", SHOW_SOURCES, answer.id)] if answer.cited else []
     # A private answer has no thread in which to tag anyone.
-    if not any(map(is_user_scope, answer.audience.scopes)):
+    if not (private or any(map(is_user_scope, answer.audience.scopes))):
         shown.append(button("Ask a person", ASK_PERSON, answer.id))
     return [actions(button("Flag answer", FLAG, answer.id), *shown)]

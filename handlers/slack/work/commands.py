@@ -109,7 +109,8 @@ async def _answer(
     assert settled is not None
     trace, venue = settled
     notices = [*venue.notices, *tag_notices(question.tags, found=not trace.answer.abstained)]
-    return answer_message(trace.answer, notices, f"{heading}: {line(question.text, 300)}")
+    heading = f"{heading}: {line(question.text, 300)}"
+    return answer_message(trace.answer, notices, heading, private=True)
 
 
 async def _search(workspace: Workspace, _job: Job, command: Command) -> Message:
