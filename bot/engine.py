@@ -8,8 +8,6 @@ from bot.answering.answer_cache import AnswerCache
 from bot.answering.pipeline import Answerer
 from bot.answering.writer import Writer
 from bot.channels import Channels
-from bot.documents.content import Chunk
-from bot.documents.document import Document
 from bot.documents.sources.opening import Sources
 from bot.evaluation.eval_set import EvalSet
 from bot.evaluation.flagging import Flagger
@@ -19,14 +17,12 @@ from bot.library.finding import Finder
 from bot.library.live_index import LiveIndex
 from bot.library.managing import Manager
 from bot.library.publishing import Publisher
-from bot.library.purging import erase_removed
 from bot.library.rebuilding import OnProgress, Rebuilder
 from bot.limits import Limits
 from bot.models.chat import open_chat_model
 from bot.models.local import LocalModels
 from bot.retrieval.search import Retriever
 from bot.review.likeness import Likeness
-from bot.review.staleness import note_stale_answers
 from bot.review.verified import Unverified, VerifiedAnswers
 from bot.settings import Settings
 from bot.store.cache import open_cache
@@ -100,24 +96,3 @@ class Engine:
     async def restore_lost_index(self, on_progress: OnProgress | None = None) -> None:
         """An empty index beside records that aren't would answer nothing, and never say why."""
         await self.index.restore(on_progress)
-
-    async def chunks_of(self, document: Document) -> list[Chunk]:
-        return await self.verified.chunks_of(document)
-
-    async def purge(self) -> int:
-        await self._withdraw_derived_answers()
-        # Afterwards no trace says what it cited.
-        await note_stale_answers(self.records, self.verified)
-        return await erase_removed(self)
-
-    async def _withdraw_derived_answers(self) -> None:
-        """A verified answer may repeat its evidence, so it goes too unless it was confirmed."""
-        removed = set(await self.records.changes.awaiting_erasure())
-        derived = [
-            each.document.id
-            for each in await self.verified.all()
-            if any(basis.supports and basis.document_id in removed for basis in each.grounds.bases)
-        ]
-        if derived:
-            await self.manager.withdraw(derived, "footnote", "its evidence was erased")
-        await self.verified.forget([*removed, *derived])

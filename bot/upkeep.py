@@ -9,6 +9,7 @@ from bot.ids import new_id
 from bot.jobs.schedule import Chore, ChoreDue
 from bot.operations.departures import hand_over_documents
 from bot.operations.forgetting import FORGOTTEN_COUNTER
+from bot.operations.purging import purge
 from bot.store.codec import encode
 from bot.store.jobs import Jobs
 
@@ -23,7 +24,7 @@ def chores(engine: Engine) -> list[Chore]:
     settings = engine.settings
     return [
         Chore("sync", settings.sync_hours * _HOUR, lambda: _sync(engine)),
-        Chore("purge", settings.purge_hours * _HOUR, engine.purge),
+        Chore("purge", settings.purge_hours * _HOUR, lambda: purge(engine)),
         Chore("mend", _HOUR, engine.rebuilder.mend),
         Chore("expire", _HOUR, lambda: expire(engine)),
         Chore(_DEPARTURES, 10 * _MINUTE, lambda: hand_over_documents(engine)),

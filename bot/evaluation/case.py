@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
-from bot.access import BROAD_SCOPES, Scope, parse_scope
+from bot.access import BROAD_SCOPES, Scope, is_user_scope, parse_scope
 from bot.answering.answer import ERASED, Question, Trace
 from bot.errors import BotError
 from bot.retrieval.query import ChunkKey, Exchange
@@ -178,7 +178,7 @@ class Case(Part):
     @property
     def is_personal(self) -> bool:
         """Whether it was asked where only the asker could see it."""
-        return (self.question_scope or "").startswith("user:")
+        return self.question_scope is not None and is_user_scope(self.question_scope)
 
     @property
     def flagged_by(self) -> list[str]:
@@ -198,6 +198,24 @@ class Case(Part):
 
     def needing(self, *scopes: Scope) -> Self:
         return self.changed(needs=tuple(sorted({*self.needs, *scopes})))
+
+    def with_scope_renamed(self, old: Scope, new: Scope) -> Self:
+        def renamed(scopes: tuple[Scope, ...]) -> tuple[Scope, ...]:
+            return tuple(sorted({*scopes} - {old} | {new})) if old in scopes else scopes
+
+        published = self.published
+        if published and published.scope == old:
+            published = published.model_copy(update={"scope": new})
+        return self.changed(
+            scopes=renamed(self.scopes),
+            needs=renamed(self.needs),
+            question_scope=new if self.question_scope == old else self.question_scope,
+            published=published,
+            passages=tuple(
+                each.model_copy(update={"scope": new}) if each.scope == old else each
+                for each in self.passages
+            ),
+        )
 
     def without_person(self, user: str) -> Self:
         return self.changed(

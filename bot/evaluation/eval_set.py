@@ -66,6 +66,9 @@ class EvalSet:
         removed = set(document_ids)
         await self._change_those_drawing_on(removed, lambda case: case.without(removed))
 
+    async def rename_scope(self, old: Scope, new: Scope) -> None:
+        await self._change_each(lambda case: case.with_scope_renamed(old, new))
+
     async def forget(self, user: str, *, dry_run: bool = False) -> int:
         """Delete the cases that a person asked, take them out of the others, and count both."""
 
@@ -82,10 +85,13 @@ class EvalSet:
             return await asyncio.to_thread(erase)
 
     async def _change_those_drawing_on(self, ids: set[str], change: Callable[[Case], Case]) -> None:
+        await self._change_each(lambda case: change(case) if case.drawn_on & ids else case)
+
+    async def _change_each(self, change: Callable[[Case], Case]) -> None:
         def rewrite() -> None:
             for path, case in self._read_all()[0].items():
-                if case.drawn_on & ids:
-                    self._write(change(case), path)
+                if (changed := change(case)) != case:
+                    self._write(changed, path)
 
         async with self._database.lock("evalset"):
             await asyncio.to_thread(rewrite)

@@ -63,7 +63,9 @@ async def _chunks_in_turn(
     while waiting:
         document, chunks = waiting.popleft()
         if not chunks:
-            chunks = [c for c in await engine.chunks_of(document) if len(c.text) >= _SHORTEST_CHUNK]
+            chunks = [
+                c for c in await engine.index.chunks_of(document) if len(c.text) >= _SHORTEST_CHUNK
+            ]
             order.shuffle(chunks)
         if chunks:
             yield document, chunks.pop()

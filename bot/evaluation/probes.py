@@ -10,7 +10,6 @@ from bot.evaluation.answer_metrics import says
 from bot.evaluation.example import Example
 from bot.evaluation.grading import is_correct
 from bot.models.chat import ChatModel, count_tokens
-from bot.retrieval.filters import split_filters
 from bot.retrieval.passage import Passage
 from bot.timing import Stopwatch
 
@@ -41,8 +40,8 @@ async def _with(engine: Engine, answer: Answer, passages: Sequence[Passage]) -> 
     question, query = answer.question, answer.query
     with count_tokens():
         draft = await engine.writer.write(
-            split_filters(question.text)[0],
-            replace(query, text=split_filters(query.text)[0]),
+            question.text,
+            query,
             passages,
             Stopwatch(),
             context=question.context,

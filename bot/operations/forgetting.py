@@ -11,6 +11,7 @@ from bot.engine import Engine
 from bot.errors import BotError
 from bot.evaluation.case import Case
 from bot.evaluation.saved_runs import erase_runs
+from bot.operations.purging import purge
 from bot.store import schema
 
 FORGOTTEN_COUNTER = "forgotten"
@@ -82,7 +83,7 @@ async def forget(engine: Engine, user: str) -> None:
     await engine.cache.clear("")
     await records.state.increment(FORGOTTEN_COUNTER)
     await records.audit.note(TERMINAL, "forgot", user)
-    await engine.purge()
+    await purge(engine)
 
 
 async def _remove_private_documents(engine: Engine, user: str) -> None:

@@ -195,7 +195,7 @@ class Desk:
         for document in await self._engine.verified.in_force([key.document_id]):
             is_open = self._actor.may_read(document.scope) and document.type != VERIFIED
             if is_open and document.version == key.version:
-                for chunk in await self._engine.chunks_of(document):
+                for chunk in await self._engine.index.chunks_of(document):
                     if chunk.position == key.position:
                         return Passage(document, chunk)
         raise BotError("That passage has changed or isn't available to you. Search again.")

@@ -14,7 +14,7 @@ async def closest_passage(engine: Engine, document: Document, text: str) -> Pass
         given = terms(passage.text)
         return passage.text == text, len(wanted & given) / max(len(wanted | given), 1)
 
-    passages = [Passage(document, chunk) for chunk in await engine.chunks_of(document)]
+    passages = [Passage(document, chunk) for chunk in await engine.index.chunks_of(document)]
     return max(passages, key=closeness, default=None)
 
 

@@ -11,7 +11,6 @@ from bot.review.desk import NoSuchFlagError
 from bot.review.sight import Viewer
 from bot.review.verified import Verified
 from bot.store.origins import THREAD
-from bot.store.review import refusals
 
 _WINDOW = timedelta(days=30)
 _MOST_REFUSALS = 500
@@ -85,7 +84,7 @@ async def close_covered(engine: Engine) -> None:
     if await records.state.get(_RECHECKED_FOR, int) == version:
         return
     closed = await records.state.under(_CLOSED, datetime)
-    traces = await refusals(records.database, datetime.now(UTC) - _WINDOW, _MOST_REFUSALS)
+    traces = await records.traces.refusals(datetime.now(UTC) - _WINDOW, _MOST_REFUSALS)
     recent = [trace for trace in traces if trace.answer.id not in closed][:_MOST_RECHECKED]
     await close(engine, [trace.answer.id for trace in recent if await _is_covered(engine, trace)])
     await records.state.set(_RECHECKED_FOR, version)
@@ -101,7 +100,7 @@ async def _is_covered(engine: Engine, trace: Trace) -> bool:
 
 async def _open_refusals(engine: Engine, viewer: Viewer) -> list[Trace]:
     records = engine.records
-    traces = await refusals(records.database, datetime.now(UTC) - _WINDOW, _MOST_REFUSALS)
+    traces = await records.traces.refusals(datetime.now(UTC) - _WINDOW, _MOST_REFUSALS)
     closed = set(await records.state.under(_CLOSED, datetime))
     answers = await engine.verified.all()
     closed |= {each.grounds.subject for each in answers}

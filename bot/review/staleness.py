@@ -4,9 +4,7 @@ from datetime import UTC, datetime, timedelta
 from enum import StrEnum
 
 from bot.answering.answer import Answer
-from bot.review.verified import VerifiedAnswers
-from bot.store.records import Records
-from bot.store.review import changed_documents, posted_answers
+from bot.engine import Engine
 
 _RECENT = timedelta(days=7)
 _SEEN = "changes seen"
@@ -19,33 +17,33 @@ class Staleness(StrEnum):
     REMOVED = "removed"
 
 
-async def note_stale_answers(records: Records, verified: VerifiedAnswers) -> None:
+async def note_stale_answers(engine: Engine) -> None:
     """Record each answer that the changes since the last call have outdated."""
+    records = engine.records
     seen = await records.state.get(_SEEN, int) or 0
-    changed, last = await changed_documents(records.database, seen)
-    for trace_id in await posted_answers(records.database, changed, datetime.now(UTC) - _RECENT):
+    changed, last = await records.audit.changed_after(seen)
+    for trace_id in await records.traces.posted_from(changed, datetime.now(UTC) - _RECENT):
         trace = await records.traces.get(trace_id)
-        if trace and (how := await _staleness(records, verified, trace.answer)):
+        if trace and (how := await _staleness(engine, trace.answer)):
             await records.state.set(STALE + trace_id, how)
     if last != seen:
         await records.state.set(_SEEN, last)
 
 
-async def _staleness(
-    records: Records, verified: VerifiedAnswers, answer: Answer
-) -> Staleness | None:
+async def _staleness(engine: Engine, answer: Answer) -> Staleness | None:
     """A change elsewhere in a cited document doesn't count."""
     ids = {each.document.id for each in answer.cited}
-    if len(await records.documents.by_ids(ids)) < len(ids):
+    if len(await engine.records.documents.by_ids(ids)) < len(ids):
         return Staleness.REMOVED
-    in_force = {each.id: each for each in await verified.in_force(ids)}
+    in_force = {each.id: each for each in await engine.verified.in_force(ids)}
     supports = {support.n: support.sentences for support in answer.draft.supports}
     for n, passage in zip(answer.draft.citations, answer.cited, strict=True):
         document = in_force.get(passage.document.id)
         if document is None:
             return Staleness.CHANGED
         if document.version != passage.document.version:
-            text = _evened(" ".join(chunk.text for chunk in await verified.chunks_of(document)))
+            chunks = await engine.index.chunks_of(document)
+            text = _evened(" ".join(chunk.text for chunk in chunks))
             relied_on = supports.get(n) or passage.text.splitlines()
             if not all(_evened(each) in text for each in relied_on):
                 return Staleness.CHANGED

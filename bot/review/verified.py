@@ -11,7 +11,7 @@ from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
-from bot.access import Audience, DocumentVersion, Provenance, Scope
+from bot.access import Audience, Provenance, Scope
 from bot.answering.answer import VERIFIED, Question
 from bot.answering.citations import escape_markers, markers
 from bot.answering.draft import Draft, Manner, Support
@@ -135,6 +135,12 @@ class VerifiedAnswers:
         for document_id in known.keys() & set(document_ids):
             await self._records.state.delete(_PREFIX + document_id)
 
+    async def rename_scope(self, old: Scope, new: Scope) -> None:
+        for each in await self.all():
+            if old in each.grounds.needs:
+                grounds = replace(each.grounds, needs=each.grounds.needs - {old} | {new})
+                await self.save(replace(each, grounds=grounds))
+
     async def find(self, question: Question, query: Query, audience: Audience) -> Standing | None:
         """The one in force that answers this question, of those that the audience may read."""
         everything = await self.all()
@@ -171,7 +177,7 @@ class VerifiedAnswers:
         evidence, changed = [], []
         for basis in grounds.bases:
             source = (in_force if basis.supports else sources).get(basis.document_id)
-            chunks = await self.chunks_of(source) if source else []
+            chunks = await self._live.chunks_of(source) if source else []
             same = next((each for each in chunks if digest(each.text) == basis.digest), None)
             # A reindex may cut the same version differently.
             if source is None or (same is None and source.version != basis.version):
@@ -202,10 +208,6 @@ class VerifiedAnswers:
         documents = self._records.documents
         scopes = frozenset(each.scope for each in await documents.by_ids(document_ids))
         return list((await documents.readable(document_ids, Audience(scopes))).values())
-
-    async def chunks_of(self, document: Document) -> list[Chunk]:
-        version = DocumentVersion(document.id, document.version)
-        return await self._live.reading(lambda index: index.chunks_of(version), embeds=False)
 
     async def _answers(self, standing: Standing, asked: str) -> bool:
         try:

@@ -62,6 +62,22 @@ class Traces:
         newest = select(_table.c.id).order_by(_table.c.created_at.desc()).limit(limit)
         return await self._where(_table.c.id.in_(newest))
 
+    async def refusals(self, since: datetime, limit: int) -> list[Trace]:
+        """The latest questions that were declined, newest first."""
+        recent = _table.c.created_at >= since.timestamp()
+        declined = select(_table.c.id).where(recent, _table.c.declined, ~_table.c.expired)
+        newest = declined.where(_is_first_answer()).order_by(_table.c.created_at.desc())
+        return (await self._where(_table.c.id.in_(newest.limit(limit))))[::-1]
+
+    async def posted_from(self, document_ids: Collection[str], since: datetime) -> set[str]:
+        """The ids of the traces that drew on these documents and stand as a message."""
+        posted = _table.c.posted_as.is_not(None), _table.c.created_at >= since.timestamp()
+        found: set[str] = set()
+        for batch in in_batches(document_ids):
+            linked = select(_links.c.trace_id).where(_links.c.document_id.in_(batch))
+            found.update(await self._ids(_table.c.id.in_(linked), *posted))
+        return found
+
     async def counts_since(self, moment: datetime, audience: Audience | None) -> tuple[int, int]:
         """The questions that the audience may read, or else all, and how many were declined."""
         groups = (_table.c.scopes, _table.c.declined)
@@ -159,7 +175,7 @@ def _posted(conversation: str, message: str) -> ColumnElement[bool]:
 
 
 def _is_first_answer() -> ColumnElement[bool]:
-    """A private or a corrected answer to the same question has the first one's id, and a suffix."""
+    """A preview's id has a suffix, and so has a private or corrected answer to a question."""
     return ~_table.c.id.contains("-")
 
 

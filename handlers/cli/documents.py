@@ -117,7 +117,7 @@ def show(doc: Doc, as_json: AsJson = False) -> None:
 
         document = await _find(engine, doc)
         await restore_lost_index(engine)
-        chunks = await engine.chunks_of(document)
+        chunks = await engine.index.chunks_of(document)
         if as_json:
             say_json(shown_row(document, chunks))
             return

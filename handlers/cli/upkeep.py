@@ -49,9 +49,10 @@ def reindex(as_json: AsJson = False) -> None:
 
 def purge(as_json: AsJson = False) -> None:
     """Erase removed documents from the disk now, traces and cases included."""
+    from bot.operations import purging
 
     async def work(engine: Engine) -> None:
-        erased = await engine.purge()
+        erased = await purging.purge(engine)
         say_json({"erased": erased}) if as_json else say(f"Erased {count(erased, 'document')}.")
 
     with_engine(work)

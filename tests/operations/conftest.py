@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 
 from bot.engine import Engine
-from bot.library import purging
+from bot.operations import purging
 from bot.settings import Settings
 from tests.postgres_server import PostgresServer
 from tests.s3_server import S3Server

@@ -1,5 +1,6 @@
 from bot.engine import Engine
 from bot.library.rights import OPERATOR
+from bot.operations.purging import purge
 from bot.upkeep import expire
 from tests.operations.disk import variables
 from tests.shelf import put
@@ -11,7 +12,7 @@ async def test_the_trail_says_who_added_rescoped_and_removed_what(anywhere, sett
     await put(anywhere, "parking.md", PARKING, owner="U2")
     await anywhere.manager.rescope([leave.id], "channel:C1", OPERATOR)
     await anywhere.manager.remove([leave.id], OPERATOR)
-    await anywhere.purge()
+    await purge(anywhere)
 
     async def audit(*arguments):
         return await run("audit", *arguments, **variables(settings))

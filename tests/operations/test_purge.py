@@ -4,6 +4,7 @@ import pytest
 
 from bot.engine import Engine
 from bot.library.rights import OPERATOR
+from bot.operations.purging import purge
 from tests.operations.disk import holding, places, tables
 from tests.shelf import found, put
 from tests.slack.harness import LEAVE
@@ -54,7 +55,7 @@ async def test_purge_erases_the_text_that_an_update_replaced(engine, alone):
     await put(engine, "door.md", DOOR.replace("zebrafund", "marmoset"))
     assert "index" in places(alone.data, "zebrafund")
 
-    await engine.purge()
+    await purge(engine)
 
     assert holding(alone.data, "zebrafund") == set()
     assert "marmoset" in await found(engine, ABOUT_DOOR)
@@ -68,11 +69,11 @@ async def test_an_answer_that_was_saved_after_one_purge_is_erased_by_the_next(
     await bot.ask(ann, general, ABOUT_DOOR)
     [late] = await bot.engine.records.traces.latest(1)
     await bot.engine.manager.remove([door.id], OPERATOR)
-    await bot.engine.purge()
+    await purge(bot.engine)
     await bot.engine.records.traces.save(late)
     assert places(alone.data, "zebrafund") == {"records"}
 
-    await bot.engine.purge()
+    await purge(bot.engine)
 
     assert holding(alone.data, "zebrafund") == set()
 
@@ -91,7 +92,7 @@ async def test_purge_reaches_the_table_that_a_killed_reindex_left(engine, alone,
 
     async with Engine.open(alone) as restarted:
         await restarted.manager.remove([door.id], OPERATOR)
-        await restarted.purge()
+        await purge(restarted)
 
     assert holding(alone.data, "zebrafund") == set()
 
@@ -110,7 +111,7 @@ async def test_purge_erases_from_postgresqls_tables_and_from_s3(shared, postgres
         await engine.manager.remove([door.id], OPERATOR)
         assert still_in() == (True, True)
 
-        await engine.purge()
+        await purge(engine)
 
         assert still_in() == (False, False)
         assert "25 days" in await found(engine, "annual leave")

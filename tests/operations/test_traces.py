@@ -3,6 +3,7 @@ from datetime import UTC, datetime, timedelta
 
 from bot.access import BROAD_SCOPES, Audience
 from bot.library.rights import OPERATOR
+from bot.operations.purging import purge
 from bot.store.traces import EXPIRED
 from bot.upkeep import expire
 from tests.operations.disk import holding
@@ -52,7 +53,7 @@ async def test_a_trace_loses_all_its_text_after_thirty_days(bot, run, ann, gener
     await age(bot.engine, 29)
     assert "quokka" in (await run("trace")).out
     await age(bot.engine, 2)
-    await bot.engine.purge()
+    await purge(bot.engine)
 
     assert holding(alone.data, "quokka") == set()
     assert "expired" in (await run("trace", (await run("trace", "--json")).row["id"])).out

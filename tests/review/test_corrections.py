@@ -1,5 +1,7 @@
 import asyncio
 
+from bot.evaluation.replay import replay
+from bot.operations.purging import purge
 from tests.review.people import HOURS, RIGHT_HOURS, SATURDAY
 from tests.slack.harness import LEAVE, PARKING
 
@@ -31,6 +33,24 @@ async def test_a_verified_answer_is_suspended_when_its_evidence_changes(team, an
     assert "13:00" in (await team.case()).expected.evidence[0].quote
 
 
+async def test_a_fix_follows_its_channel_to_a_new_id(team, slack, ann, rita):
+    old, new = (slack.add_channel(name, [ann, rita], kind="private") for name in ("old", "new"))
+    await team.bot.put("hours.md", HOURS, f"channel:{old}")
+    await team.flagged(ann, SATURDAY, old)
+    await team.open()
+    await team.pick("Saturday")
+    await team.write(answer=RIGHT_HOURS)
+
+    moved = {"old_channel_id": old, "new_channel_id": new}
+    await slack.send_event({"type": "channel_id_changed", **moved})
+    await team.tick()
+
+    assert RIGHT_HOURS in (await team.bot.ask(ann, new, SATURDAY)).visible_text
+    assert "8:00" in (await team.bot.ask(ann, new, "When is it open on weekdays?")).visible_text
+    assert (await replay(team.bot.engine, await team.case())).passed
+    assert f"channel:{old}" not in str(await team.case())
+
+
 async def test_answers_that_relied_on_a_changed_passage_get_a_quiet_note(team, slack, ann):
     bot, general = team.bot, team.general
     handbook = f"{HOURS}\n## Parking\n\nParking at the garage is free for staff."
@@ -46,7 +66,7 @@ async def test_answers_that_relied_on_a_changed_passage_get_a_quiet_note(team, s
     assert "may be out of date" in saturday.visible_text
     assert "9:00 to 12:00" in saturday.visible_text
     await bot.command(team.reviewer, general, f"remove {leave.id}")
-    await bot.engine.purge()
+    await purge(bot.engine)
     await team.tick()
 
     assert "may be out of date" in days.visible_text
@@ -117,7 +137,7 @@ async def test_purging_its_evidence_erases_a_verified_answer_from_the_disk(team,
 
     await bot.command(rita, team.general, f"remove {door.id}")
     assert "zebra4417" not in (await bot.dm(ann, "What is the door code?")).visible_text
-    await bot.engine.purge()
+    await purge(bot.engine)
 
     def holders():
         files = (each for each in bot.engine.settings.data.rglob("*") if each.is_file())

@@ -81,7 +81,7 @@ async def test_a_suspended_answer_is_confirmed_at_the_terminal(team, run, ann):
     await team.bot.put("hours.md", HOURS.replace("12:00", "13:00"))
     assert RIGHT_HOURS not in (await team.bot.dm(ann, SATURDAY)).visible_text
 
-    ran = await run("flags", "review", typed="c\n\n\n\n")
+    ran = await run("flags", "review", typed="read\nc\n\n\n\n")
 
     assert "9:00 to 13:00" in ran.out
     assert RIGHT_HOURS in (await team.bot.dm(ann, SATURDAY)).visible_text

@@ -104,7 +104,7 @@ async def test_a_private_host_is_refused_and_a_path_is_only_a_note(
     assert "FOOTNOTE_ALLOWED_HOSTS" in refusal.visible_text
     assert site.requests == []
     for document in await bot.documents():
-        assert "zebrafund" not in str(await bot.engine.chunks_of(document))
+        assert "zebrafund" not in str(await bot.engine.index.chunks_of(document))
 
 
 async def test_the_form_takes_files_readers_and_labels_and_one_bad_file_stops_nothing(

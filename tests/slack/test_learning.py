@@ -17,7 +17,9 @@ def talk(slack, channel, asker, answerer, question=QUESTION, answer=ANSWER):
 
 async def known(bot):
     await bot.idle()
-    return "\n".join([str(await bot.engine.chunks_of(each)) for each in await bot.documents()])
+    return "\n".join(
+        [str(await bot.engine.index.chunks_of(each)) for each in await bot.documents()]
+    )
 
 
 async def learn(bot, user, channel, command="learn"):

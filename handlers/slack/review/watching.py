@@ -35,7 +35,7 @@ async def watch(workspace: Workspace) -> None:
     for case_id in await orphaned_cards(engine):
         await accept(FlagNews(case_id), f"{case_id}:erased")
     await confine_to_sources(engine)
-    await note_stale_answers(engine.records, engine.verified)
+    await note_stale_answers(engine)
     stale = await engine.records.state.under(STALE, Staleness)
     for trace_id, how in list(stale.items())[:_NOTES_AT_A_TIME]:
         await accept(Amend(trace_id, how), f"{trace_id}:{how}")

@@ -157,6 +157,8 @@ async def _renumber(workspace: Workspace, old: str, new: str) -> None:
     if ids := [each.id for each in await records.documents.in_scope(channel_scope(old))]:
         await manager.confine(ids, channel_scope(new))
     await manager.hand_over(channel_scope(old), channel_scope(new))
+    await workspace.engine.verified.rename_scope(channel_scope(old), channel_scope(new))
+    await workspace.engine.eval_set.rename_scope(channel_scope(old), channel_scope(new))
     for subscription in await records.origins.within(THREAD, f"{old}/"):
         moved = replace(ThreadAddress.of(subscription.origin), channel=new)
         await records.origins.save(replace(subscription, origin=moved.origin))

@@ -4,16 +4,15 @@ import asyncio
 import logging
 from collections.abc import Collection
 from datetime import timedelta
-from typing import TYPE_CHECKING
 
 from sqlalchemy import func, select
 
+from bot.engine import Engine
+from bot.evaluation.saved_runs import erase_runs
 from bot.library.live_index import LiveIndex
+from bot.review.staleness import note_stale_answers
 from bot.store import schema
 from bot.store.records import Records
-
-if TYPE_CHECKING:
-    from bot.engine import Engine
 
 log = logging.getLogger(__name__)
 
@@ -22,12 +21,15 @@ _READERS_MARGIN = timedelta(seconds=3)
 _UPDATES_PURGED = "updates purged"
 
 
-async def erase_removed(engine: "Engine") -> int:
+async def purge(engine: Engine) -> int:
     """Erase what was removed or replaced, and say how many documents had been removed.
 
     A document awaits erasure until the last step, so a purge that is cut short is done again.
     """
     records = engine.records
+    await _withdraw_derived_answers(engine)
+    # Afterwards no trace says what it cited.
+    await note_stale_answers(engine)
     removed = await records.changes.awaiting_erasure()
     # An answer that was being written during the last purge has saved its trace since.
     if quoted := {*removed, *await records.traces.removed_documents()}:
@@ -47,9 +49,20 @@ async def erase_removed(engine: "Engine") -> int:
     return len(removed)
 
 
-async def _erase_quotes(engine: "Engine", document_ids: Collection[str]) -> None:
-    from bot.evaluation.saved_runs import erase_runs
+async def _withdraw_derived_answers(engine: Engine) -> None:
+    """A verified answer may repeat its evidence, so it goes too unless it was confirmed."""
+    removed = set(await engine.records.changes.awaiting_erasure())
+    derived = [
+        each.document.id
+        for each in await engine.verified.all()
+        if any(basis.supports and basis.document_id in removed for basis in each.grounds.bases)
+    ]
+    if derived:
+        await engine.manager.withdraw(derived, "footnote", "its evidence was erased")
+    await engine.verified.forget([*removed, *derived])
 
+
+async def _erase_quotes(engine: Engine, document_ids: Collection[str]) -> None:
     # Traces go first: until then, a flag could copy one into a new case.
     await engine.records.traces.erase_quotes(document_ids)
     await engine.eval_set.redact(document_ids)
