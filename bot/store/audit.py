@@ -70,12 +70,12 @@ class Audit:
             for row in reversed(await self._database.rows(query))
         ]
 
-    async def changed_after(self, entry: int) -> tuple[list[str], int]:
+    async def changed_after(self, entry: int) -> tuple[set[str], int]:
         """The ids of the documents in the entries after this one, and the last entry's number."""
         query = select(_table.c.document_id, func.max(_table.c.id).label("last"))
         query = query.where(_table.c.id > entry).group_by(_table.c.document_id)
         rows = await self._database.rows(query)
-        return [row["document_id"] for row in rows], max((r["last"] for r in rows), default=entry)
+        return {row["document_id"] for row in rows}, max((r["last"] for r in rows), default=entry)
 
     async def last_in_scope(self, scope: str) -> list[str]:
         """The ids of the documents whose last known scope this is, removed ones too."""

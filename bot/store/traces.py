@@ -1,6 +1,6 @@
 """The record of each answer: how it was made, for whom, and where it was posted."""
 
-from collections.abc import Callable, Collection
+from collections.abc import AsyncIterator, Callable, Collection
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
@@ -19,8 +19,9 @@ EXPIRED = "(this question has expired)"
 
 _table = schema.traces
 _links = schema.trace_documents
-# A longer transaction would delay acks.
+# A longer transaction, or decoding more in one go, would delay acks.
 _REWRITES_AT_ONCE = 50
+_READS_AT_ONCE = 20
 
 
 def is_expired(trace: Trace) -> bool:
@@ -69,14 +70,18 @@ class Traces:
         newest = declined.where(_is_first_answer()).order_by(_table.c.created_at.desc())
         return (await self._where(_table.c.id.in_(newest.limit(limit))))[::-1]
 
-    async def posted_from(self, document_ids: Collection[str], since: datetime) -> set[str]:
-        """The ids of the traces that drew on these documents and stand as a message."""
+    async def posted_from(
+        self, document_ids: Collection[str], since: datetime
+    ) -> AsyncIterator[Trace]:
+        """The traces that drew on these documents and stand as a message."""
         posted = _table.c.posted_as.is_not(None), _table.c.created_at >= since.timestamp()
         found: set[str] = set()
         for batch in in_batches(document_ids):
             linked = select(_links.c.trace_id).where(_links.c.document_id.in_(batch))
             found.update(await self._ids(_table.c.id.in_(linked), *posted))
-        return found
+        for batch in in_batches(found, _READS_AT_ONCE):
+            for trace in await self._where(_table.c.id.in_(batch)):
+                yield trace
 
     async def counts_since(self, moment: datetime, audience: Audience | None) -> tuple[int, int]:
         """The questions that the audience may read, or else all, and how many were declined."""

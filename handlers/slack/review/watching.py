@@ -36,12 +36,20 @@ async def watch(workspace: Workspace) -> None:
         await accept(FlagNews(case_id), f"{case_id}:erased")
     await confine_to_sources(engine)
     await note_stale_answers(engine)
-    stale = await engine.records.state.under(STALE, Staleness)
-    for trace_id, how in list(stale.items())[:_NOTES_AT_A_TIME]:
-        await accept(Amend(trace_id, how), f"{trace_id}:{how}")
-        await engine.records.state.delete(STALE + trace_id)
+    await _queue_notes(workspace)
     for standing in await engine.verified.suspended():
         document_id = standing.verified.document.id
         await accept(Suspended(document_id), f"{document_id}:{digest(repr(standing.changed))}")
     if run := await replay_due(engine):
         await accept(Replay(), run)
+
+
+async def _queue_notes(workspace: Workspace) -> None:
+    """An answer that already has its note takes no turn from one that hasn't."""
+    state, queued = workspace.engine.records.state, 0
+    for trace_id, how in (await state.under(STALE, Staleness)).items():
+        key = f"{trace_id}:{how}"
+        queued += await workspace.jobs.accept(Amend(trace_id, how), key=key, sender="footnote")
+        await state.delete(STALE + trace_id)
+        if queued == _NOTES_AT_A_TIME:
+            return
