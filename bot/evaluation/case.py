@@ -224,15 +224,17 @@ class Case(Part):
             assigned_to=tuple(each for each in self.assigned_to if each != user),
         )
 
+    def without_earlier_answers(self) -> Self:
+        """The case without its thread's answers, or the rewrite that was made from them."""
+        history = tuple(Turn(question=turn.question) for turn in self.history)
+        return self.changed(history=history, query=self.question, rewritten=False)
+
     def without(self, document_ids: set[str]) -> Self:
         """The case without these documents' text, or any that may have been derived from it."""
         expected = self.expected
         if expected and any(each.document in document_ids for each in expected.evidence):
             expected = None
-        return self.changed(
-            history=tuple(Turn(question=turn.question) for turn in self.history),
-            query=self.question,
-            rewritten=False,
+        return self.without_earlier_answers().changed(
             answer=ERASED,
             citations=(),
             expected=expected,

@@ -43,6 +43,14 @@ def is_model_labelled(case: Case) -> bool:
     return case.labelled_by == MODEL
 
 
+async def as_askable_today(case: Case, documents: Documents) -> Case:
+    """As in a live thread, earlier answers can't bring back what their readers have lost since."""
+    audience = Audience(frozenset(case.scopes))
+    if case.history and await documents.any_closed_to(case.documents, audience):
+        return case.without_earlier_answers()
+    return case
+
+
 async def example_of(case: Case, documents: Documents) -> Example:
     expected = case.expected or Expected()
     audience = Audience(frozenset(case.scopes))
@@ -51,7 +59,7 @@ async def example_of(case: Case, documents: Documents) -> Example:
     evidence = tuple(each for each in looked_up if each.documents)
     return Example(
         case.id,
-        case.as_question(),
+        (await as_askable_today(case, documents)).as_question(),
         audience,
         evidence,
         reference=None if expected.decline else expected.answer,

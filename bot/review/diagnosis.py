@@ -13,6 +13,7 @@ from bot.answering.text.lines import read_passages
 from bot.answering.text.words import share, terms
 from bot.engine import Engine
 from bot.evaluation.case import Case, CasePassage, Expected
+from bot.evaluation.example import as_askable_today
 from bot.evaluation.quotes import covers
 from bot.retrieval.passage import Passage, Ranking
 from bot.review.evidence import cited_passages, right_passages
@@ -117,6 +118,7 @@ async def _rankings(engine: Engine, case: Case, audience: Audience) -> tuple[Ran
     trace = await engine.records.traces.get(case.id)
     if trace and trace.answer.rankings:
         return trace.answer.rankings
+    case = await as_askable_today(case, engine.records.documents)
     question = Question(case.query, tags=case.tags) if case.rewritten else case.as_question()
     return (await engine.answerer.search(question, audience)).retrieval.rankings
 

@@ -61,6 +61,12 @@ class Documents:
             for each in provenance.versions
         )
 
+    async def any_closed_to(self, ids: Collection[str], audience: Audience) -> bool:
+        """Whether one was removed or has other readers by now. Unknown ids don't count."""
+        erasing = await self._database.scalars(select(schema.erasures.c.document_id))
+        moved = any(each.scope not in audience.scopes for each in await self.by_ids(ids))
+        return moved or not set(erasing).isdisjoint(ids)
+
     async def by_ids(self, ids: Collection[str]) -> list[Document]:
         found: list[Document] = []
         for batch in in_batches(ids):

@@ -9,7 +9,7 @@ from bot.evaluation.replay import replay
 from bot.library.rights import OPERATOR
 from bot.review.corrections import Proposal, Wording, publish
 from bot.settings import Settings
-from tests.evaluation.conftest import PAGES
+from tests.evaluation.conftest import HR, PAGES
 from tests.fake_chat import OUT_OF_QUOTA
 
 FLAGS = [{"by": "UANN", "at": "2026-01-05T10:00:00Z"}]
@@ -50,6 +50,35 @@ async def test_a_replay_during_an_outage_of_the_language_model_is_inconclusive(t
 
     async with Engine.open(Settings(data=team.data, openai_base_url=chat.url)) as engine:
         assert not (await replay(engine, case)).conclusive
+
+
+@pytest.mark.parametrize("loss", ["rescoped", "removed"])
+async def test_a_replay_drops_earlier_answers_that_its_readers_may_no_longer_read(team, chat, loss):
+    chat.respond = lambda request: "Annual leave is 25 days [1]."
+    earlier = {"question": "Where do I park?", "answer": "In the zinnia garage [1]."}
+
+    async with Engine.open(Settings(data=team.data, openai_base_url=chat.url)) as engine:
+        [parking] = await engine.records.documents.named("parking.md")
+        case = Case(
+            id="leave",
+            question="And how long is it, the annual leave?",
+            history=[earlier],
+            documents={parking.id: parking.version},
+            expected={"answer": "25 days"},
+        )
+        await replay(engine, case)
+        before = len(chat.requests)
+        if loss == "removed":
+            await engine.manager.remove([parking.id], OPERATOR)
+        else:
+            await engine.manager.rescope([parking.id], HR, OPERATOR)
+        outcome = await replay(engine, case)
+
+    prompts = [request.prompt for request in chat.requests]
+    assert outcome.passed
+    assert "zinnia" in "".join(prompts[:before])
+    assert "zinnia" not in "".join(prompts[before:])
+    assert "Where do I park?" in "".join(prompts[before:])
 
 
 async def test_a_case_that_a_verified_answer_resolves_flatters_no_figure(team, footnote):
