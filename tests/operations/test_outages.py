@@ -1,6 +1,7 @@
 import asyncio
 import random
 import resource
+import threading
 from contextlib import contextmanager
 
 import pytest
@@ -109,6 +110,39 @@ async def test_a_writer_that_lost_its_lock_with_its_connection_commits_nothing(s
 
         assert await first.records.state.get("writer", str) == "second"
         await put(first, "leave.md", LEAVE)
+
+
+async def test_a_transaction_that_fails_stores_nothing(anywhere):
+    state = anywhere.records.state
+
+    def half_done(connection):
+        connection.execute(state.setting("half", "done"))
+        raise KeyError
+
+    with pytest.raises(KeyError):
+        await anywhere.records.database.commit(half_done)
+    await state.set("next", "write")
+
+    assert await state.get("half", str) is None
+
+
+async def test_a_cancelled_writer_keeps_its_locks_until_its_transaction_is_over(engine):
+    begun, resume = threading.Event(), threading.Event()
+
+    def slowly(connection):
+        begun.set()
+        resume.wait()
+        connection.execute(engine.records.state.setting("slow", "done"))
+
+    writing = asyncio.create_task(engine.records.database.commit(slowly))
+    await asyncio.to_thread(begun.wait)
+    writing.cancel()
+    ended, _ = await asyncio.wait([writing], timeout=0.05)
+    resume.set()
+    await asyncio.wait([writing])
+
+    assert (ended, writing.cancelled()) == (set(), True)
+    assert await engine.records.state.get("slow", str) == "done"
 
 
 async def test_two_processes_that_add_at_once_take_turns(settings):

@@ -7,6 +7,7 @@ import pytest
 from bot.engine import Engine
 from bot.errors import BotError
 from bot.library.rights import OPERATOR
+from bot.store import index as index_module
 from tests.operations.disk import index_files, tables
 from tests.shelf import found, put
 from tests.slack.harness import LEAVE, PARKING
@@ -118,7 +119,7 @@ async def test_upkeep_keeps_the_index_small_and_whole_over_many_updates(engine, 
     before = len(index_files(alone.data))
     index = await engine.index.stored()
     drop = index.drop_old_versions
-    # As if ten minutes had passed.
+    # As if the versions had aged.
     monkeypatch.setattr(index, "drop_old_versions", lambda: drop(timedelta(0)))
 
     await engine.rebuilder.mend()
@@ -126,3 +127,18 @@ async def test_upkeep_keeps_the_index_small_and_whole_over_many_updates(engine, 
     assert len(index_files(alone.data)) < before / 5
     assert "number 29" in await found(engine, "What soup is for lunch?")
     assert "25 days" in await found(engine, "annual leave")
+
+
+async def test_an_index_that_outgrows_its_caches_is_opened_again_with_larger_ones(
+    engine, monkeypatch
+):
+    monkeypatch.setattr(index_module, "_LEAST_CACHED_ROWS", 1)
+    await put(engine, "leave.md", LEAVE)
+    small = await engine.index.sound()
+    assert await engine.index.sound() is small
+
+    await put(engine, "parking.md", PARKING)
+
+    assert not small.has_room_for(2)
+    assert (await engine.index.sound()).has_room_for(2)
+    assert "garage" in await found(engine, "parking")
