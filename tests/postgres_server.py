@@ -19,7 +19,9 @@ class PostgresServer:
 
     def __init__(self):
         places = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
-        self._programs = find_program("initdb", places, "apt-get install postgresql").parent
+        self._programs = (
+            find_program("initdb", places, "apt-get install postgresql").resolve().parent
+        )
         [self.port] = free_ports(1)
         self._temporary = tempfile.TemporaryDirectory(prefix="postgres-")
         self._log = Path(self._temporary.name, "log")

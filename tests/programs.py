@@ -18,7 +18,7 @@ def find_program(name, usual_places, advice):
     found = shutil.which(name, path=path)
     if found is None:
         pytest.skip(f"{name} is not installed ({advice})")
-    return Path(found).resolve()
+    return Path(found)
 
 
 def free_ports(how_many):

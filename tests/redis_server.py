@@ -1,14 +1,11 @@
 """A real Redis for one test or benchmark, on a free loopback port."""
 
-import shutil
 import socket
 import subprocess
 import tempfile
-import time
+from pathlib import Path
 
-import pytest
-
-START_SECONDS = 15
+from tests.programs import find_program, free_ports, wait_until_ready
 
 
 class RedisServer:
@@ -18,12 +15,8 @@ class RedisServer:
     """
 
     def __init__(self, *, durable=False):
-        self._program = shutil.which("redis-server")
-        if self._program is None:
-            pytest.skip("redis-server is not installed (apt-get install redis-server)")
-        with socket.socket() as probe:
-            probe.bind(("127.0.0.1", 0))
-            self.port = probe.getsockname()[1]
+        self._program = find_program("redis-server", (), "apt-get install redis-server")
+        [self.port] = free_ports(1)
         self.url = f"redis://127.0.0.1:{self.port}/0"
         self._durable = durable
         self._folder = tempfile.TemporaryDirectory(prefix="redis-")
@@ -50,13 +43,10 @@ class RedisServer:
             "appendfsync": "always",
         }
         arguments = [part for name, value in options.items() for part in (f"--{name}", value)]
-        self._process = subprocess.Popen([self._program, *arguments], stdout=subprocess.DEVNULL)
-        deadline = time.monotonic() + START_SECONDS
-        while not self._answers():
-            if self._process.poll() is not None or time.monotonic() > deadline:
-                self.stop()
-                raise RuntimeError(f"redis-server did not start on port {self.port}")
-            time.sleep(0.01)
+        log = Path(self._folder.name, "log")
+        with log.open("a") as output:
+            self._process = subprocess.Popen([self._program, *arguments], stdout=output)
+        wait_until_ready(self._process, self._answers, log)
 
     def stop(self):
         """Kill the server, as a crash would."""

@@ -14,7 +14,6 @@ it; for several over HTTP, call `slack.deliver_to(one.url, other.url)` once they
 import asyncio
 import json
 import os
-import socket
 import sys
 import tempfile
 import time
@@ -24,6 +23,8 @@ from pathlib import Path
 import aiohttp
 from prometheus_client.parser import text_string_to_metric_families
 
+from tests.programs import free_ports
+
 ROOT = Path(__file__).parent.parent
 # The first start on a machine downloads and converts the models.
 START_SECONDS = 300
@@ -32,9 +33,7 @@ OUR_VARIABLES = ("FOOTNOTE_", "SLACK_", "OPENAI_", "REDIS_URL", "DATABASE_URL", 
 
 class Replica:
     def __init__(self, slack, data, *, socket_mode=False, role="serve", **variables):
-        with socket.socket() as probe:
-            probe.bind(("127.0.0.1", 0))
-            port = probe.getsockname()[1]
+        [port] = free_ports(1)
         self.url = f"http://127.0.0.1:{port}"
         self.process = None
         self.environment = {
