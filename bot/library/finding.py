@@ -28,13 +28,17 @@ class Finder:
     def __init__(self, records: Records) -> None:
         self._records = records
 
-    async def find(self, name: str, actor: Actor) -> Document:
-        """The one document, of those that the actor may read, with this id, source or title."""
+    async def find(self, name: str, actor: Actor, *, to_remove: bool = False) -> Document:
+        """The one document, of those that the actor may read, with this id, source or title.
+
+        Someone who has left a conversation can still take their own document out of it, so what
+        is found `to_remove` may be one that they must not be shown.
+        """
         named = await self._records.documents.named(name.replace("\0", ""))
         found = [each for each in named if actor.may_read(each.scope)]
         found = [each for each in found if name in (each.id, each.source)] or found
-        # Someone who has left a conversation can still take their own document out of it.
-        found = found or [each for each in named if each.owner == actor.id][:1]
+        if to_remove and not found:
+            found = [each for each in named if each.owner == actor.id][:1]
         if not found:
             similar = await self._records.documents.titled_with(name)
             raise NoSuchDocumentError([each for each in similar if actor.may_read(each.scope)])

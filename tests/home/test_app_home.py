@@ -45,7 +45,7 @@ async def test_a_click_on_an_old_view_is_judged_by_todays_access(bot, slack, sit
     home = await press(bot, ann, "Refresh")
 
     assert slack.modal(ann) is None
-    assert "Only its owner can refresh" in home.visible_text
+    assert "no such document" in home.visible_text
     assert "zebrafund" not in slack.seen_by(ann).lower()
 
 

@@ -1,5 +1,6 @@
 import pytest
 
+from bot.library.rights import OPERATOR
 from tests.documents.readers import samples
 from tests.slack.harness import LEAVE, PARKING
 from tests.web_site import html
@@ -276,6 +277,26 @@ async def test_the_receipt_offers_to_replace_an_older_edition(bot, slack, ann, g
     assert "Does it replace Leave policy 2024" in receipt.visible_text
     assert "I removed the older one" in slack.ephemerals(ann)[-1].visible_text
     assert [each.source for each in await bot.documents()] == ["new.md"]
+
+
+async def test_an_owner_who_may_no_longer_read_a_document_can_only_remove_it(
+    bot, slack, ann, bob, general
+):
+    vault = slack.add_channel("vault", [bob], kind="private")
+    await bot.start()
+    await upload(bot, ann, general, "leave-2024.md", "# Leave policy 2024\n\nLeave is 20 days.")
+    receipt = await upload(bot, ann, general, "new.md", "# Leave policy 2026\n\nLeave is 25 days.")
+    [new] = await bot.engine.records.documents.named("new.md")
+    await bot.engine.manager.rescope([new.id], f"channel:{vault}", OPERATOR)
+
+    await slack.click(ann, "Replace the older one", on=receipt)
+    await bot.idle()
+    refusal = slack.ephemerals(ann)[-1]
+    removal = await bot.command(ann, general, "remove new.md")
+
+    assert "no such document" in refusal.visible_text
+    assert "I removed it." in removal.visible_text
+    assert [each.source for each in await bot.documents()] == ["leave-2024.md"]
 
 
 async def test_a_file_in_a_dm_or_with_add_this_is_kept_until_it_is_deleted(

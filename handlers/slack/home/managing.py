@@ -34,7 +34,7 @@ def managing_tasks(workspace: Workspace) -> list[Task[Any]]:
         document = await engine.finder.find(request.document_id, actor)
         subscription = await engine.records.origins.of_document(document.id)
         if not actor.may_change(document):
-            raise NotAllowedError("Only its owner can refresh that, while they may read it.")
+            raise NotAllowedError("Only its owner can refresh that.")
         if subscription is None or not can_refresh(subscription):
             raise BotError("That document has no address to read again. Add it anew.")
         await show_home(workspace, job.sender, request.page, "Refreshing…")

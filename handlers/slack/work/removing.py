@@ -11,7 +11,7 @@ async def remove_once(engine: Engine, job: Job, name: str, actor: Actor) -> Docu
     if chosen := job.progress.get("removing"):
         document = next(iter(await engine.records.documents.by_ids([chosen])), None)
     else:
-        document = await engine.finder.find(name, actor)
+        document = await engine.finder.find(name, actor, to_remove=True)
         await job.remember(removing=document.id)
     if document:
         await engine.manager.remove([document.id], actor)
