@@ -24,11 +24,9 @@ async def note_stale_answers(engine: Engine) -> None:
     seen = await records.state.get(_SEEN, int) or 0
     changed, last = await records.audit.changed_after(seen)
     sources, since = _Sources(engine), datetime.now(UTC) - _RECENT
-    async for trace in records.traces.posted_from(changed, since):
-        answer = trace.answer
-        is_touched = any(each.document.id in changed for each in answer.cited)
-        if is_touched and (how := await sources.staleness_of(answer)):
-            await records.state.set(STALE + answer.id, how)
+    async for trace in records.traces.posted_citing(changed, since):
+        if how := await sources.staleness_of(trace.answer):
+            await records.state.set(STALE + trace.answer.id, how)
     if last != seen:
         await records.state.set(_SEEN, last)
 

@@ -143,6 +143,7 @@ trace_documents = Table(
     metadata,
     Column("trace_id", Text, primary_key=True),
     Column("document_id", Text, primary_key=True),
+    Column("cited", Boolean, nullable=False),
     Index("traces_by_document", "document_id"),
 )
 

@@ -36,7 +36,10 @@ class Traces:
         """Store a trace, in place of any with the same id."""
         trace_id = trace.answer.id
         drawn_on = {version.document_id for version in trace.answer.provenance.versions}
-        links = [{"trace_id": trace_id, "document_id": each} for each in drawn_on]
+        cited = {passage.document.id for passage in trace.answer.cited}
+        links = [
+            {"trace_id": trace_id, "document_id": each, "cited": each in cited} for each in drawn_on
+        ]
         storing = self._storing(trace)
 
         def store(connection: Connection) -> None:
@@ -70,15 +73,17 @@ class Traces:
         newest = declined.where(_is_first_answer()).order_by(_table.c.created_at.desc())
         return (await self._where(_table.c.id.in_(newest.limit(limit))))[::-1]
 
-    async def posted_from(
+    async def posted_citing(
         self, document_ids: Collection[str], since: datetime
     ) -> AsyncIterator[Trace]:
-        """The traces that drew on these documents and stand as a message."""
+        """The traces that cite these documents and stand as a message."""
         posted = _table.c.posted_as.is_not(None), _table.c.created_at >= since.timestamp()
         found: set[str] = set()
         for batch in in_batches(document_ids):
-            linked = select(_links.c.trace_id).where(_links.c.document_id.in_(batch))
-            found.update(await self._ids(_table.c.id.in_(linked), *posted))
+            citing = select(_links.c.trace_id).where(
+                _links.c.document_id.in_(batch), _links.c.cited
+            )
+            found.update(await self._ids(_table.c.id.in_(citing), *posted))
         for batch in in_batches(found, _READS_AT_ONCE):
             for trace in await self._where(_table.c.id.in_(batch)):
                 yield trace

@@ -113,6 +113,7 @@ def upgrade() -> None:
         "trace_documents",
         sa.Column("trace_id", sa.Text(), nullable=False),
         sa.Column("document_id", sa.Text(), nullable=False),
+        sa.Column("cited", sa.Boolean(), nullable=False),
         sa.PrimaryKeyConstraint("trace_id", "document_id"),
     )
     op.create_index("traces_by_document", "trace_documents", ["document_id"])

@@ -1,5 +1,5 @@
 format: 1
-id: cad04be5641a76ea
+id: ff9ac5b0fef64e32
 status: open
 must_pass: false
 question: What is my locker code?
@@ -13,10 +13,10 @@ citations:
 - 1
 flags:
 - by: U00000001
-  at: '2026-12-25T09:32:43.962547Z'
+  at: '2026-12-25T15:51:40.662183Z'
   reason: wrong
 asker: U00000001
-asked_at: '2026-12-25T09:32:43.843532Z'
+asked_at: '2026-12-25T15:51:40.609516Z'
 conversation: D00000005
 question_scope: user:U00000001
 shared: false
@@ -30,12 +30,12 @@ needs:
 - user:U00000001
 - workspace
 documents:
-  639e2c46245444c5: 1
-  e19f11765b7ef4a5: 1
-  f21fb76add61f943: 1
+  790026ba4af585ba: 1
+  be1e59315fee52ae: 1
+  cbb9ea15b7f9f1f8: 1
 passages:
 - n: 1
-  document: 639e2c46245444c5
+  document: cbb9ea15b7f9f1f8
   version: 1
   position: 0
   scope: user:U00000001
@@ -47,7 +47,7 @@ passages:
 
     My locker code is 4417.
 - n: 2
-  document: e19f11765b7ef4a5
+  document: be1e59315fee52ae
   version: 1
   position: 0
   scope: workspace
@@ -59,7 +59,7 @@ passages:
 
     On Saturday the office is open from 9:00 to 12:00.
 - n: 3
-  document: f21fb76add61f943
+  document: 790026ba4af585ba
   version: 1
   position: 0
   scope: workspace
@@ -87,7 +87,7 @@ settings:
   expansion: neighbours
   vector_weight: 1.0
   keyword_weight: 1.0
-  fusion: scores
+  leg_scores: true
   rerank: true
   rerank_candidates: 12
   rerank_margin: 0.5

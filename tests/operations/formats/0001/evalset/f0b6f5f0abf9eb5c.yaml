@@ -1,5 +1,5 @@
 format: 1
-id: 8064c9d6adfe45b9
+id: f0b6f5f0abf9eb5c
 status: reviewed
 must_pass: false
 question: What are the office opening hours on Saturday?
@@ -23,10 +23,10 @@ labelled_by: U00000002
 diagnosis: not in the documents
 flags:
 - by: U00000001
-  at: '2026-12-25T09:32:42.164590Z'
+  at: '2026-12-25T15:51:39.708878Z'
   reason: wrong
 asker: U00000001
-asked_at: '2026-12-25T09:32:41.982152Z'
+asked_at: '2026-12-25T15:51:39.580235Z'
 conversation: C00000003
 question_scope: workspace
 shared: false
@@ -39,11 +39,11 @@ scopes:
 needs:
 - workspace
 documents:
-  e19f11765b7ef4a5: 1
-  f21fb76add61f943: 1
+  790026ba4af585ba: 1
+  be1e59315fee52ae: 1
 passages:
 - n: 1
-  document: e19f11765b7ef4a5
+  document: be1e59315fee52ae
   version: 1
   position: 0
   scope: workspace
@@ -55,7 +55,7 @@ passages:
 
     On Saturday the office is open from 9:00 to 12:00.
 - n: 2
-  document: f21fb76add61f943
+  document: 790026ba4af585ba
   version: 1
   position: 0
   scope: workspace
@@ -83,7 +83,7 @@ settings:
   expansion: neighbours
   vector_weight: 1.0
   keyword_weight: 1.0
-  fusion: scores
+  leg_scores: true
   rerank: true
   rerank_candidates: 12
   rerank_margin: 0.5
