@@ -2,7 +2,8 @@
 
     python -m benchmarks.soak
 
-Each row is a tenth of the run. CPU time stands beside wall time: a busy machine moves it less.
+Each row is a tenth of the run. A shared machine's speed drifts by more than the effect that is
+sought, so at the end the server takes turns with a young one, which has done only one tenth.
 """
 
 import argparse
@@ -11,7 +12,8 @@ import os
 import random
 import sys
 import tempfile
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import median
@@ -106,39 +108,59 @@ def _disk_mb(folder: Path) -> float:
     return size / 2**20
 
 
-async def run(questions: int, data: Path) -> bool:
+@asynccontextmanager
+async def _stocked(chat: FakeChat, data: Path) -> AsyncIterator[tuple[Soak, Replica]]:
     # One person sends every update, faster than a person could.
-    unlimited = {"FOOTNOTE_USER_ADDITIONS_PER_HOUR": 0}
-    rows = []
+    variables = {"OPENAI_BASE_URL": chat.url, "FOOTNOTE_USER_ADDITIONS_PER_HOUR": 0}
+    async with FakeSlack() as slack, Replica(slack, data, **variables) as replica:
+        soak = Soak(slack, await replica.start())
+        await soak.stock()
+        yield soak, replica
+
+
+async def _side_by_side(old: Soak, young: Soak, rounds: int) -> tuple[Row, Row]:
+    for _ in range(rounds):
+        await young.round(Row())
+    rows = Row(), Row()
+    for _ in range(max(rounds // 2, 1)):
+        await old.round(rows[0])
+        await young.round(rows[1])
+    return rows
+
+
+def _print_ratios(title: str, row: Row, base: Row) -> None:
+    ratios = (f"{name} {row.figures()[name] / value:.2f}" for name, value in base.figures().items())
+    print(f"{title}: {', '.join(ratios)}", flush=True)
+
+
+async def run(questions: int, folder: Path) -> bool:
+    rows, rounds = [], questions // ROWS // QUESTIONS_A_ROUND
     with FakeChat(respond=workload.answer) as chat:
-        async with (
-            FakeSlack() as slack,
-            Replica(slack, data, OPENAI_BASE_URL=chat.url, **unlimited) as replica,
-        ):
-            soak = Soak(slack, await replica.start())
-            await soak.stock()
+        async with _stocked(chat, folder / "old") as (soak, replica):
             for _ in range(ROWS):
                 rows.append(row := Row())
-                for _ in range(questions // ROWS // QUESTIONS_A_ROUND):
+                for _ in range(rounds):
                     await soak.round(row)
                 await workload.drained(replica, "library")
-                index_mb = await asyncio.to_thread(_disk_mb, data / "index")
+                index_mb = await asyncio.to_thread(_disk_mb, folder / "old" / "index")
                 shown = row.figures() | {"index MB": index_mb, "wrong": row.wrong}
                 print(", ".join(f"{name} {value:.0f}" for name, value in shown.items()), flush=True)
             documents = len(await replica.command("list"))
-    asked, updates = sum(len(row.waits) for row in rows), sum(row.updates for row in rows)
-    print(f"{asked} questions, {updates} updates, {documents} documents")
-    # The first row includes filling caches and pools.
-    early, late = rows[1].figures(), rows[-1].figures()
-    print("last row over second: " + ", ".join(f"{n} {late[n] / early[n]:.2f}" for n in early))
-    return documents == DOCUMENTS and not any(row.wrong for row in rows)
+            asked, updates = sum(len(row.waits) for row in rows), sum(row.updates for row in rows)
+            print(f"{asked} questions, {updates} updates, {documents} documents")
+            # The first row includes filling caches and pools.
+            _print_ratios("last row over second", rows[-1], rows[1])
+            async with _stocked(chat, folder / "young") as (young, _):
+                compared = await _side_by_side(soak, young, rounds)
+            _print_ratios("this server over a young one, taking turns", *compared)
+    return documents == DOCUMENTS and not any(row.wrong for row in (*rows, *compared))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--questions", type=int, default=5_000, help="a multiple of 250")
     with tempfile.TemporaryDirectory(prefix="soak-") as folder:
-        sys.exit(not asyncio.run(run(parser.parse_args().questions, Path(folder, "data"))))
+        sys.exit(not asyncio.run(run(parser.parse_args().questions, Path(folder))))
 
 
 if __name__ == "__main__":
